@@ -52,40 +52,38 @@ DECLARE @recent datetime2 = DATEADD(second, -{{ reach }}, @utc);
 DECLARE @now datetime2 = DATEADD(second, {{ offset }}, @utc);
 
 {# The newest activity of anybody. It is read before the sessions, so it is never the newer. #}
-{% set seen = log.last_seen or log.at %}
-{% if seen %}
-DECLARE @recent_seen {{ seen.type_name }} = @recent;
-{% endif %}
-SELECT TOP (1) {{ token("s.started", log.started or log.at) }} AS started, {{ token("s.last_seen", log.last_seen or log.at) }} AS last_seen
-FROM (
-  SELECT TOP (1) s.started, s.last_seen
-  FROM (
-{% if log.session %}
-    SELECT MIN(s.{{ seen.name }}) AS started, MAX(s.{{ seen.name }}) AS last_seen
-    FROM {{ log.table }} AS s
-    WHERE s.{{ seen.name }} >= @recent_seen AND s.{{ log.session.name }} IS NOT NULL
-    GROUP BY s.{{ log.login.name }}, s.{{ log.session.name }}
-{% elif seen %}
-    SELECT {{ "s." ~ log.started.name if log.started else "CAST(NULL AS datetime2)" }} AS started, s.{{ seen.name }} AS last_seen
-    FROM {{ log.table }} AS s
-    WHERE s.{{ seen.name }} >= @recent_seen
+{% set activity = log.last_seen or log.at %}
+{% if activity %}
+  {% set at = "s." ~ activity.name %}
+  {% set last_seen = "MAX(" ~ at ~ ")" if log.session else at %}
+  {% set started = "MIN(" ~ at ~ ")" if log.session else "s." ~ log.started.name if log.started %}
+DECLARE @recent_seen {{ activity.type_name }} = @recent;
+SELECT TOP (1) {{ token(started, log.started or log.at) if started else text("NULL") }}, {{ token(last_seen, activity) }}
+FROM {{ log.table }} AS s
+WHERE {{ at }} >= @recent_seen
+  {% if log.session %}
+  AND s.{{ log.session.name }} IS NOT NULL
+GROUP BY s.{{ log.login.name }}, s.{{ log.session.name }}
+  {% endif %}
+{{ "HAVING" if log.session else "  AND" }} {{ last_seen }} <= @now
+  {% if started %}
+  {# The CASE keeps a placeholder such as 1753-01-01 from overflowing. #}
+  AND ({{ started }} IS NULL
+       OR {{ started }} < DATEADD(minute, -1, CASE WHEN {{ last_seen }} >= @recent THEN {{ last_seen }} END))
+  {% endif %}
+ORDER BY {{ last_seen }} DESC;
 {% else %}
-    SELECT CAST(NULL AS datetime2) AS started, CAST(NULL AS datetime2) AS last_seen
+SELECT {{ text("NULL") }}, {{ text("NULL") }};
 {% endif %}
-  ) AS s
-  WHERE s.last_seen >= @recent AND s.last_seen <= @now
-    AND (s.started IS NULL
-         OR s.started < DATEADD(minute, -1, CASE WHEN s.last_seen >= @recent THEN s.last_seen END))
-  ORDER BY s.last_seen DESC
-) AS s;
 
 {# The sessions near each lock, and the recent ones: `Window::near` and `Window::recent`. #}
 {% set column = "l." ~ locks.since.name %}
 {% set since -%}
-CASE WHEN {{ column }} < CAST(N'19000101' AS datetime2) THEN CAST(N'19000101' AS datetime2)
+CASE WHEN {{ column }} < @first THEN @first
      WHEN {{ column }} < @utc THEN CAST({{ "SWITCHOFFSET(" ~ column ~ ", '+00:00')" if locks.since.zoned else column }} AS datetime2)
      ELSE @utc END
 {%- endset %}
+DECLARE @first datetime2 = N'19000101';
 DECLARE @earliest datetime2;
 SELECT @earliest = DATEADD(second, -{{ reach }}, MIN({{ since }})) FROM {{ locks.table }} AS l
 {{ named }};

@@ -12,6 +12,9 @@ use crate::store::{Fault, StoreError};
 
 pub(super) type Client = Box<tiberius::Client<Compat<TcpStream>>>;
 
+/// Each packet of a reply wakes this process, and Microsoft advises none above 8,060 bytes.
+const PACKET_SIZE: u32 = 8000;
+
 /// Connects and logs in, within the server's connect timeout.
 pub(super) async fn connect(server: &Server) -> Result<Client, StoreError> {
     let config = configure(server, authentication(&server.login).await?);
@@ -70,6 +73,7 @@ fn configure(server: &Server, authentication: AuthMethod) -> Config {
     config.readonly(server.read_intent);
     config.multi_subnet_failover(server.multi_subnet_failover);
     config.lossy_utf16_decoding(true);
+    config.packet_size(PACKET_SIZE);
     // The driver's timeouts miss the connect and restart on each token. Ours cover whole calls.
     config.handshake_timeout(None);
     config.command_timeout(None);

@@ -11,6 +11,7 @@ use crate::support::on_both_stores;
 on_both_stores!(
     worked_cases_get_their_verdicts,
     only_sessions_that_matter_are_read,
+    only_real_activity_shows_that_the_log_goes_on,
     sign_ins_alone_prove_no_silence,
     events_with_ids_become_sessions,
     events_without_ids_never_end,
@@ -64,6 +65,27 @@ async fn only_sessions_that_matter_are_read(bed: &mut Bed) {
         board.cases[0].sessions().unwrap().iter().map(|s| s.row.host.clone().unwrap()).collect();
     assert_eq!(hosts, ["near", "recent"]);
     assert_eq!(board.cases[0].log_newest(), Some((bed.now - TimeDelta::minutes(2)).and_utc()));
+}
+
+async fn only_real_activity_shows_that_the_log_goes_on(bed: &mut Bed) {
+    bed.tables((EDIT, ""), (&format!("{LOG}, SID varchar(20)"), LOG_KEYS)).await;
+    bed.sql("INSERT INTO #edit VALUES (1, 'biuro2', @300)").await;
+    bed.sql(
+        "INSERT INTO #log (LOGIN, KIEDY, SEEN, SID) VALUES
+         ('at work', @60, @60, 'a'), ('at work', @60, @20, 'a'), ('no start', NULL, @10, NULL),
+         ('a sign-in', @5, @5, 'b'), ('ahead', @60, @-30, 'c'), ('never', @60, '1753-01-01T00:00:00', 'd')",
+    )
+    .await;
+    for (keys, minutes) in [
+        ("last_seen = 'SEEN'", Some(10)),
+        ("at = 'SEEN'", Some(5)),
+        ("at = 'SEEN'\nsession = 'SID'", Some(20)),
+        ("", None),
+    ] {
+        bed.configure("", keys);
+        let newest = bed.board(&*bed.store()).await.cases[0].log_newest();
+        assert_eq!(newest.map(|at| (bed.now - at.naive_utc()).num_minutes()), minutes, "{keys}");
+    }
 }
 
 async fn sign_ins_alone_prove_no_silence(bed: &mut Bed) {
