@@ -27,7 +27,9 @@ pub use self::context::{Directory, Notes, Person};
 pub use self::history::History;
 use self::journal::Journal;
 pub use self::local::LocalError;
-pub use self::poll::{Control, LogState, Outage, REST_FACTOR, Snapshot, Update};
+pub use self::poll::{
+    Control, LogState, Outage, REST_FACTOR, Snapshot, UNATTENDED_LOG_PACE, Update,
+};
 pub use self::release::Request;
 pub use self::summary::summary;
 pub use self::sweep::Sweep;

@@ -15,6 +15,9 @@ use crate::store::{Access, Depth, Fault, Fetched, Scope, StoreError};
 /// Resting 49 times as long as a read took keeps the log's share of the server's time at 2%.
 pub const REST_FACTOR: u32 = 49;
 
+/// How often the log is read for a dashboard that nobody is using.
+pub const UNATTENDED_LOG_PACE: Duration = Duration::from_secs(10);
+
 /// The longest that locks wait for the log before they are read alone.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -31,6 +34,8 @@ pub enum Control {
     Refresh,
     /// Stop polling, or go on.
     Pause(bool),
+    /// Whether somebody is using the dashboard. Their return brings a poll at once.
+    Attended(bool),
 }
 
 /// What the watcher reports.
@@ -86,6 +91,9 @@ struct Watcher {
     /// The read of locks and log that is under way, and when it began.
     reading: Option<(LogRead, Instant)>,
     log_due: Instant,
+    /// When the log is due if nobody is attending.
+    log_due_unattended: Instant,
+    attended: bool,
     log_cost: Duration,
     log: LogState,
     /// The newest board that came with its own evidence.
@@ -118,6 +126,12 @@ impl Desk {
                     match control {
                         None => return,
                         Some(Control::Pause(pause)) => paused = pause,
+                        Some(Control::Attended(attended)) => {
+                            watcher.attended = attended;
+                            if !attended {
+                                continue;
+                            }
+                        }
                         Some(Control::Refresh) => watcher.retry_log_now(),
                     }
                     due = (!paused || control == Some(Control::Refresh)).then(Instant::now);
@@ -169,6 +183,8 @@ impl Watcher {
             desk,
             reading: None,
             log_due: Instant::now(),
+            log_due_unattended: Instant::now(),
+            attended: true,
             log_cost: Duration::ZERO,
             log: LogState::Awaited,
             evidence: None,
@@ -177,10 +193,13 @@ impl Watcher {
     }
 
     async fn poll(&mut self, refresh: Duration) -> Result<Snapshot, StoreError> {
-        if self.reading.is_none() && Instant::now() >= self.log_due {
+        let now = Instant::now();
+        let is_wanted = self.attended || now >= self.log_due_unattended;
+        if self.reading.is_none() && now >= self.log_due && is_wanted {
+            self.log_due_unattended = now + UNATTENDED_LOG_PACE;
             let store = self.desk.store.clone();
             let read = tokio::spawn(async move { store.read(Scope::All, Depth::WithLog).await });
-            self.reading = Some((AbortOnDropHandle::new(read), Instant::now()));
+            self.reading = Some((AbortOnDropHandle::new(read), now));
             // A log that is known to be slow goes on in the background from the start.
             if self.log_cost < PATIENCE.min(refresh) / 2
                 && let Ok(read) = timeout(PATIENCE, self.log_arrives()).await

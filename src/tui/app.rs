@@ -22,6 +22,9 @@ use crate::store::{Access, Right, StoreError};
 /// How long a poll may be overdue before the data counts as stale.
 const OVERDUE: Duration = Duration::from_secs(5);
 
+/// How long after a key somebody is taken to be watching.
+const ATTENTION: Duration = Duration::from_secs(30);
+
 static NO_NOTES: Notes = Notes { lines: Vec::new(), faults: Vec::new() };
 
 /// Something that happened.
@@ -105,6 +108,8 @@ pub struct App {
     pub(super) refresh: Duration,
     pub(super) size: Size,
     pub(super) now: Instant,
+    /// When the dashboard was opened or last had any input.
+    pub(super) touched: Instant,
 
     pub(super) feed: Option<Feed>,
     /// The present outage, and when it was last reported.
@@ -143,6 +148,7 @@ impl App {
             refresh,
             size,
             now,
+            touched: now,
             feed: None,
             outage: None,
             paused: false,
@@ -176,6 +182,11 @@ impl App {
             }
             View::Locks | View::Holders => None,
         }
+    }
+
+    /// Whether somebody has used the dashboard of late.
+    pub fn is_attended(&self) -> bool {
+        self.now < self.touched + ATTENTION
     }
 
     pub(super) fn context(&self) -> Context {

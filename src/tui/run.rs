@@ -10,7 +10,7 @@ use crossterm::event::EventStream;
 use futures_util::StreamExt;
 use tokio::sync::{mpsc, watch};
 use tokio::task::{JoinError, JoinHandle};
-use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -24,6 +24,10 @@ const DEBOUNCE: Duration = Duration::from_millis(120);
 
 /// How often a question that stands is asked again, at most.
 const ASK_AGAIN: Duration = Duration::from_secs(10);
+
+/// How long the clock may go without a frame. It is just over a second, so that the frame of a
+/// poll comes first and does for both.
+const TICK: Duration = Duration::from_millis(1050);
 
 const LONG_LIST: usize = 1000;
 
@@ -82,10 +86,9 @@ async fn event_loop(
     let mut app = App::new(desk, refresh, crossterm::terminal::size()?.into(), Instant::now());
     app.colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let mut input = EventStream::new();
-    let mut seconds = interval(Duration::from_secs(1));
-    seconds.set_missed_tick_behavior(MissedTickBehavior::Skip);
     loop {
         screen.draw(|frame| draw(frame, &app))?;
+        let attended = app.is_attended();
         let event = tokio::select! {
             biased;
             () = signals.next() => return Ok(()),
@@ -95,18 +98,17 @@ async fn event_loop(
             },
             Some(event) = inbox.recv() => event,
             Some(reports) = finished(running) => Event::Done(reports?),
-            Some(event) = updates.recv() => {
-                // This frame does for the clock's too.
-                seconds.reset_after(Duration::from_millis(1100));
-                event
-            }
-            _ = seconds.tick() => Event::Tick,
+            Some(event) = updates.recv() => event,
+            () = sleep(if attended { TICK } else { TICK * 2 }) => Event::Tick,
         };
         let outgoing = app.list.listing.clone().zip(Some(app.directory.clone()));
         let effect = app.update(event, Instant::now());
         // Freeing a long list takes longer than a frame.
         if outgoing.as_ref().is_some_and(|(listing, _)| listing.ids.len() > LONG_LIST) {
             tokio::spawn(async move { drop(outgoing) });
+        }
+        if app.is_attended() != attended {
+            controls.send(Control::Attended(!attended))?;
         }
         if *question.borrow() != app.question()
             || matches!(effect, Some(Effect::Tell(Control::Refresh)))

@@ -215,6 +215,19 @@ async fn stale_data_stays_on_screen_and_cannot_be_released() {
 }
 
 #[tokio::test]
+async fn attention_lapses_without_keys_and_any_key_brings_it_back() {
+    let mut pilot = Pilot::new().await;
+    for _ in 0..2 {
+        pilot.wait(29);
+        assert!(pilot.app.is_attended());
+        pilot.wait(1);
+        pilot.poll().await;
+        assert!(!pilot.app.is_attended());
+        pilot.press("↓");
+    }
+}
+
+#[tokio::test]
 async fn an_unreadable_log_gets_a_banner_and_no_orphan() {
     let mut pilot = Pilot::new().await;
     pilot.sql("DROP TABLE _sessionlog").await;

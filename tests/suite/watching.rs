@@ -69,6 +69,23 @@ async fn a_steady_poll_is_one_call() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_unattended_dashboard_spares_the_log_until_somebody_is_back() {
+    on_sandbox(async |bed| {
+        let mut watch = Watch::start(bed).await;
+        watch.run(1).await;
+        watch.controls.send(Control::Attended(false)).unwrap();
+        assert_eq!(watch.run(60).await, ["1 orphaned"; 30]);
+        assert_eq!((watch.reads(Depth::WithLog), watch.reads(Depth::LocksOnly)), (7, 24));
+
+        bed.sql("INSERT INTO #log VALUES ('gone', @5, @0, NULL, NULL)").await;
+        watch.controls.send(Control::Attended(true)).unwrap();
+        assert_eq!(watch.run(5).await, ["1 unverified"; 3]);
+        assert_eq!((watch.reads(Depth::WithLog), watch.reads(Depth::LocksOnly)), (10, 24));
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_slow_log_gets_two_percent_and_locks_stay_on_time() {
     on_sandbox(async |bed| {
         let mut watch = Watch::start(bed).await;

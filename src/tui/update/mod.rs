@@ -57,6 +57,7 @@ impl App {
     }
 
     fn on_input(&mut self, input: &Input) -> Option<Effect> {
+        self.touched = self.now;
         match input {
             Input::Resize(width, height) => self.size = Size::new(*width, *height),
             // Windows reports a key's release too.

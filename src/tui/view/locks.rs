@@ -8,6 +8,7 @@ use ratatui::text::{Line, Span};
 
 use super::grid::{self, Column, Grid};
 use super::theme::{self, BLUE, GREEN, GREY, ORANGE};
+use crate::desk::UNATTENDED_LOG_PACE;
 use crate::lock::Case;
 use crate::text::{setting, short};
 use crate::tui::App;
@@ -70,8 +71,8 @@ fn filters(app: &App) -> impl Iterator<Item = Span<'static>> {
 /// Shown when a slow log is read less often than the locks.
 fn evidence_age(app: &App) -> Option<TimeDelta> {
     let board = app.list.board()?;
-    let lag = Some(board.now - board.evidence_at?).filter(|lag| lag.num_seconds() >= 5)?;
-    Some(lag + TimeDelta::from_std(app.data_age()?).ok()?)
+    let lag = (board.now - board.evidence_at?).to_std().ok();
+    TimeDelta::from_std(lag.filter(|&lag| lag >= UNATTENDED_LOG_PACE)? + app.data_age()?).ok()
 }
 
 fn row(app: &App, grid: &Grid<7>, (case, marked): (&Case, bool), selected: bool) -> Line<'static> {
