@@ -122,7 +122,7 @@ fn connection(checks: &mut Checks, server: &Server, error: Option<&StoreError>) 
 
 async fn tables(checks: &mut Checks, desk: &Desk, look: &Look) -> Result<(), StoreError> {
     let (locks, log, board) = (&desk.mapping.locks, &desk.mapping.sessions, &look.board);
-    checks.pass("lock table", format!("{} has {}.", locks.table, count(board.cases.len(), "lock")));
+    checks.pass("lock table", format!("{} has {}.", locks.table, count(board.total, "lock")));
     let survey = desk.catalogue.survey(&locks.table).await?;
     if survey
         .indexes

@@ -424,4 +424,6 @@ async fn past_the_limit_it_says_so_and_calls_no_document_free() {
     pilot.press("/480404⏎");
     pilot.assert_shows("There are 16 locks. Only the oldest 3 are read");
     pilot.assert_shows("It is not among the oldest locks");
+    let checks = lockdesk::setup::examine(&pilot.desk, None).await;
+    assert_eq!(checks[0].finding, "dbo._edit has 16 locks.");
 }

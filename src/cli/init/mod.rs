@@ -224,7 +224,7 @@ async fn preview(draft: &Draft, source: &Source) -> anyhow::Result<()> {
     let settings = Config::parse(&draft.to_string(), Path::new(""), None)?.config;
     let desk = Configured { settings, source: source.clone() }.open().await?.desk;
     let board = open::first_look(&desk, Scope::All).await?.board;
-    say(format!("With this mapping, lockdesk sees {}.", count(board.cases.len(), "lock")));
+    say(format!("With this mapping, lockdesk sees {}.", count(board.total, "lock")));
     if !board.cases.is_empty() {
         list::preview(&desk, &board.cases[..board.cases.len().min(PREVIEW)]).await?;
     }
