@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 
 use super::print::Output;
-use super::{amend, check, history, init, list, release, report, show, sweep};
+use super::{check, history, init, keep, list, release, report, restore, show, sweep};
 use crate::config::{ConfigError, parse_duration};
 
 /// Find stuck edit locks, see whether they are safe to free, and free them.
@@ -70,9 +70,9 @@ pub(super) enum Command {
     /// List the holders, with their phones and their numbers of locks
     Holders(Output),
     /// Have every operator and sweeper leave a lock alone for a while
-    Keep(amend::KeepArgs),
+    Keep(keep::Args),
     /// Put a released lock back as it was
-    Restore(amend::RestoreArgs),
+    Restore(restore::Args),
     /// Search what has been released, kept and restored, newest first
     History(history::Args),
     /// Release every orphan that is past the threshold. Previews unless told --yes

@@ -1,4 +1,4 @@
-//! `lockdesk list` and `lockdesk holders`.
+//! `lockdesk list`.
 
 use std::io;
 
@@ -8,7 +8,7 @@ use super::args::Global;
 use super::print::{Output, say};
 use super::{Exit, open};
 use crate::desk::{Desk, Directory};
-use crate::lock::{Case, Holder, Verdict, holder_key};
+use crate::lock::{Case, Verdict, holder_key};
 use crate::output::{Named, write_table};
 use crate::store::Scope;
 use crate::text::short;
@@ -59,34 +59,6 @@ pub(super) async fn run(global: &Global, args: &Args) -> anyhow::Result<Exit> {
     let if_empty =
         if board.cases.is_empty() { "No document is locked." } else { "No lock matches." };
     args.output.table(&cases, HEADING, row, if_empty)?;
-    Ok(Exit::Done)
-}
-
-pub(super) async fn holders(global: &Global, output: Output) -> anyhow::Result<Exit> {
-    let desk = open::desk(global).await?;
-    let board = open::first_look(&desk, Scope::All).await?.board;
-    let (holders, mut directory) = (board.holders(), Directory::default());
-    desk.look_up_people(
-        &mut directory,
-        holders.iter().map(|holder| holder.login().into()).collect(),
-    )
-    .await;
-    directory.faults().for_each(say);
-    let row = |&Named(holder, directory): &Named<'_, Holder<'_>>| {
-        let person = directory.person(Some(holder.login())).cloned().unwrap_or_default();
-        [
-            holder.login().into(),
-            person.name.unwrap_or_default(),
-            person.phone.unwrap_or_default(),
-            holder.cases().len().to_string(),
-            holder.orphaned().to_string(),
-            holder.oldest().age().map(short).unwrap_or_default(),
-            holder.last_heard().map(|heard| short(board.now - heard)).unwrap_or_default(),
-        ]
-    };
-    let heading = ["LOGIN", "NAME?", "PHONE?", "LOCKS", "ORPHANED", "OLDEST", "HEARD"];
-    let holders: Vec<_> = holders.into_iter().map(|holder| Named(holder, &directory)).collect();
-    output.table(&holders, heading, row, "Nobody holds a lock.")?;
     Ok(Exit::Done)
 }
 

@@ -1,11 +1,12 @@
 //! The command line: a file a command.
 
-mod amend;
 mod args;
 mod check;
 mod doctor;
 mod history;
+mod holders;
 mod init;
+mod keep;
 mod list;
 mod manual;
 mod open;
@@ -13,6 +14,7 @@ mod operator;
 mod print;
 mod release;
 mod report;
+mod restore;
 mod show;
 mod sweep;
 
@@ -99,9 +101,9 @@ async fn run(Cli { global, command }: Cli) -> anyhow::Result<u8> {
         Some(Command::Completions { shell }) => manual::completions(shell),
         Some(Command::Man) => manual::page(),
         Some(Command::SetupSql) => setup_sql(&global).await,
-        Some(Command::Holders(output)) => list::holders(&global, output).await,
-        Some(Command::Keep(args)) => amend::keep(&global, args).await,
-        Some(Command::Restore(args)) => amend::restore(&global, args).await,
+        Some(Command::Holders(output)) => holders::run(&global, output).await,
+        Some(Command::Keep(args)) => keep::run(&global, args).await,
+        Some(Command::Restore(args)) => restore::run(&global, args).await,
         Some(Command::History(args)) => history::run(&global, args).await,
         Some(Command::List(args)) => list::run(&global, &args).await,
         Some(Command::Show(args)) => show::run(&global, &args).await,

@@ -8,6 +8,7 @@ mod mapping;
 mod secret;
 mod section;
 mod server;
+mod server_section;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

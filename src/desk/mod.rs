@@ -2,10 +2,11 @@
 
 mod amend;
 mod change;
-mod context;
+mod directory;
 mod history;
 mod journal;
 mod local;
+mod notes;
 mod poll;
 mod release;
 mod settle;
@@ -23,10 +24,11 @@ use uuid::Uuid;
 
 pub use self::amend::{AFTER_A_RESTORE, USUAL_KEEP, parse_keep_span};
 pub use self::change::Report;
-pub use self::context::{Directory, Notes, Person};
+pub use self::directory::{Directory, Person};
 pub use self::history::History;
 use self::journal::Journal;
 pub use self::local::LocalError;
+pub use self::notes::Notes;
 pub use self::poll::{
     Control, LogState, Outage, REST_FACTOR, Snapshot, UNATTENDED_LOG_PACE, Update,
 };

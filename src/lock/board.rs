@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use chrono::{DateTime, FixedOffset, TimeDelta};
+use chrono::{DateTime, FixedOffset};
 
-use super::{
-    Evidence, Facts, Finding, Instant, Keep, LockRow, Rules, Session, SessionRow, Verdict, Zone,
-    holder_key, judge,
-};
+use super::case::Dossier;
+use super::{Case, Instant, Keep, LockRow, Rules, Session, SessionRow, Zone, holder_key};
 
 /// The facts that one call to a store brings.
 #[derive(Clone, Debug, Default)]
@@ -32,74 +30,6 @@ pub struct Log {
     pub sessions: Vec<SessionRow>,
     /// The session, of anybody, with the newest activity that is not in the future.
     pub newest: Option<SessionRow>,
-}
-
-/// One holder's part of the log, shared by all their locks.
-#[derive(Debug)]
-struct Dossier {
-    read_at: Instant,
-    sessions: Vec<Session>,
-    newest: Option<Instant>,
-}
-
-/// One lock, with its evidence and its verdict.
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// The row.
-    pub row: LockRow,
-    /// The server's clock when it was judged.
-    pub now: Instant,
-    /// The zone in which its times were read.
-    pub zone: Zone,
-    /// When it was taken.
-    pub since: Option<Instant>,
-    /// Why it has its verdict.
-    pub finding: Finding,
-    /// Whether its age has reached the threshold, whatever the verdict.
-    pub past_threshold: bool,
-    /// The last sign of life from the sessions that could have taken it.
-    pub last_seen: Option<Instant>,
-    /// Its keep, while one is running.
-    pub keep: Option<Arc<Keep>>,
-    pub(super) rules: Arc<Rules>,
-    dossier: Option<Arc<Dossier>>,
-}
-
-impl Case {
-    /// Its verdict.
-    pub fn verdict(&self) -> Verdict {
-        self.finding.verdict()
-    }
-
-    /// Its age, never negative.
-    pub fn age(&self) -> Option<TimeDelta> {
-        Some((self.now - self.since?).max(TimeDelta::zero()))
-    }
-
-    /// How long ago it was [last seen](Self::last_seen).
-    pub fn silence(&self) -> Option<TimeDelta> {
-        Some((self.now - self.last_seen?).max(TimeDelta::zero()))
-    }
-
-    /// The holder's sessions, by their start. `None` if the log was not read for this lock.
-    pub fn sessions(&self) -> Option<&[Session]> {
-        Some(&self.dossier.as_ref()?.sessions)
-    }
-
-    /// The newest activity of anybody in the log.
-    pub fn log_newest(&self) -> Option<Instant> {
-        self.dossier.as_ref()?.newest
-    }
-
-    /// The sessions that could have taken it.
-    pub fn candidates(&self) -> impl Iterator<Item = &Session> {
-        self.sessions().unwrap_or_default().iter().filter(|session| self.is_candidate(session))
-    }
-
-    /// Whether this session of the holder's could have taken it.
-    pub fn is_candidate(&self, session: &Session) -> bool {
-        self.since.is_some_and(|since| session.could_have_locked(since, self.rules.abandoned_after))
-    }
 }
 
 /// Every lock of one reading, judged, oldest first.
@@ -249,7 +179,7 @@ impl Board {
         let keep =
             |row: &LockRow| keeps.get(&row.key).filter(|keep| keep.lock.is_same_lock(row)).cloned();
         self.cases =
-            locks.into_iter().map(|row| self.case(dossier(&row), keep(&row), row)).collect();
+            locks.into_iter().map(|row| Case::new(&self, dossier(&row), keep(&row), row)).collect();
         self.cases.sort_unstable_by(|a, b| {
             let order = |c: &Case| (c.since.is_none(), c.since, c.row.key.len());
             order(a).cmp(&order(b)).then_with(|| a.row.key.cmp(&b.row.key))
@@ -260,38 +190,5 @@ impl Board {
             }
         }
         self
-    }
-
-    fn case(&self, dossier: Option<Arc<Dossier>>, keep: Option<Arc<Keep>>, row: LockRow) -> Case {
-        let since = row.since.as_ref().and_then(|stamp| self.zone.read(stamp));
-        let lease = row.expires.as_ref().map(|stamp| self.zone.read(stamp));
-        let facts = Facts {
-            now: self.now,
-            margin: self.zone.margin(),
-            login: row.login.as_deref(),
-            // A lease that can't be read may still be running.
-            since: since.filter(|_| lease != Some(None)),
-            expires: lease.flatten(),
-            kept_until: keep.as_ref().map(|keep| keep.until),
-            evidence: dossier.as_deref().map(|dossier| Evidence {
-                read_at: dossier.read_at,
-                sessions: &dossier.sessions,
-                newest: dossier.newest,
-            }),
-        };
-        let mut case = Case {
-            finding: judge(&facts, &self.rules),
-            past_threshold: since.is_some_and(|since| self.now - since >= self.rules.highlight),
-            last_seen: None,
-            now: self.now,
-            zone: self.zone,
-            rules: self.rules.clone(),
-            since,
-            row,
-            keep,
-            dossier,
-        };
-        case.last_seen = case.candidates().filter_map(|s| s.last_seen.or(s.ended)).max();
-        case
     }
 }

@@ -1,9 +1,8 @@
-//! A lock's context: its document's number, who the holder is, and what happened to the document.
+//! The numbers of locked documents, and the people behind logins.
 //!
 //! None of it bears on a verdict. A table that fails costs only its own part.
 
 use std::collections::{HashMap, HashSet};
-use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,13 +11,10 @@ use tokio::time::{Instant, sleep};
 
 use super::poll::REST_FACTOR;
 use super::{Desk, Update};
-use crate::config::{ColumnName, HistoryMapping, TableName};
-use crate::lock::{Board, Case, Note, Stamp, Zone, holder_key};
+use crate::config::{ColumnName, TableName};
+use crate::lock::{Board, Case, holder_key};
 use crate::store::{LOOKUP_BATCH, Lookup, StoreError};
 use crate::text::squeezed;
-
-/// How many of a document's newest rows are taken from each log.
-const NOTES: u16 = 8;
 
 /// How soon a table that failed is tried again.
 const RETRY: Duration = Duration::from_secs(60);
@@ -82,20 +78,11 @@ impl Directory {
     }
 }
 
-/// What the logs say happened to one document.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Notes {
-    /// The lines for its timeline.
-    pub lines: Vec<Note>,
-    /// Why some are missing.
-    pub faults: Vec<String>,
-}
-
-fn filled(text: Option<String>) -> Option<String> {
+pub(super) fn filled(text: Option<String>) -> Option<String> {
     text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-fn fault(table: &TableName, error: &StoreError) -> String {
+pub(super) fn fault(table: &TableName, error: &StoreError) -> String {
     format!("{table} can't be read. {error}")
 }
 
@@ -211,28 +198,6 @@ impl Desk {
         (keys, faults)
     }
 
-    /// A document's recent history.
-    pub async fn notes(&self, key: &String, zone: Zone) -> Notes {
-        let mut notes = Notes::default();
-        for log in &self.mapping.context.history {
-            let filter = Some((&log.key, slice::from_ref(key)));
-            let lookup = Lookup {
-                table: &log.table,
-                columns: &log.columns(),
-                filter,
-                last_by: Some(&log.at),
-                limit: NOTES,
-            };
-            match self.catalogue.lookup(lookup).await {
-                Ok(rows) => notes
-                    .lines
-                    .extend(rows.into_iter().rev().filter_map(|row| note(log, row, zone))),
-                Err(error) => notes.faults.push(fault(&log.table, &error)),
-            }
-        }
-        notes
-    }
-
     /// Keeps a directory for the newest board, beside the polls and never in their way.
     pub(super) async fn watch_directory(
         self: Arc<Self>,
@@ -262,17 +227,4 @@ impl Desk {
             sleep(began.elapsed() * REST_FACTOR).await;
         }
     }
-}
-
-fn note(log: &HistoryMapping, row: Vec<Option<String>>, zone: Zone) -> Option<Note> {
-    let mut values = row.into_iter().map(filled);
-    let at = zone.read(&Stamp(values.next()??))?;
-    let login = if log.login.is_some() { values.next().flatten() } else { None };
-    let what: Vec<_> = values.flatten().collect();
-    let text = [
-        Some(log.label.clone()),
-        (!what.is_empty()).then(|| what.join(" · ")),
-        login.map(|login| format!("({login})")),
-    ];
-    Some(Note { at, text: Vec::from_iter(text.into_iter().flatten()).join(" ") })
 }

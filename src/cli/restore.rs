@@ -1,40 +1,16 @@
-//! `lockdesk keep` and `lockdesk restore`.
-
-use std::slice;
+//! `lockdesk restore`.
 
 use chrono::TimeDelta;
 
 use super::args::{Global, reason, refno};
 use super::print::{Output, say};
-use super::{Exit, list, open, operator};
-use crate::desk::{AFTER_A_RESTORE, Desk, Report, USUAL_KEEP, parse_keep_span};
-use crate::lock::Case;
+use super::{Exit, open, operator};
+use crate::desk::{AFTER_A_RESTORE, Report, USUAL_KEEP, parse_keep_span};
 use crate::store::{BATCH, Outcome, Right, Scope, Search};
 use crate::text::{count, setting};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct KeepArgs {
-    /// The document's REFNO
-    #[arg(value_parser = refno, allow_negative_numbers = true)]
-    refno: String,
-    /// For how long from now, such as 4h. It replaces a running keep
-    #[arg(long = "for", value_name = "TIME", value_parser = parse_keep_span, required_unless_present = "end", requires = "reason")]
-    span: Option<TimeDelta>,
-    /// End the keep instead
-    #[arg(long, conflicts_with = "span")]
-    end: bool,
-    /// Why. Every operator sees it
-    #[arg(long, value_name = "TEXT", value_parser = reason)]
-    reason: Option<String>,
-    /// Don't ask first
-    #[arg(long, short)]
-    yes: bool,
-    #[command(flatten)]
-    output: Output,
-}
-
-#[derive(Debug, clap::Args)]
-pub(super) struct RestoreArgs {
+pub(super) struct Args {
     /// The REFNOs whose last release to undo
     #[arg(required = true, value_name = "REFNO", value_parser = refno, allow_negative_numbers = true)]
     refnos: Vec<String>,
@@ -51,32 +27,7 @@ pub(super) struct RestoreArgs {
     output: Output,
 }
 
-pub(super) async fn keep(global: &Global, args: KeepArgs) -> anyhow::Result<Exit> {
-    operator::require(args.yes)?;
-    let desk = open::desk(global).await?;
-    let look = open::first_look(&desk, Scope::Named(slice::from_ref(&args.refno))).await?;
-    let question =
-        args.span.map_or("End its keep?".into(), |span| format!("Keep it for {}?", setting(span)));
-    let report = match look.board.named(&args.refno) {
-        None => desk.report_unlocked(&args.refno).await,
-        Some(case)
-            if args.yes
-                || desk.site.forbids(&look.access, Right::Keep).is_some()
-                || agrees(&desk, case, &question).await? =>
-        {
-            desk.keep(&case.row, args.span, args.reason).await
-        }
-        Some(case) => Report::declined(&case.row),
-    };
-    Ok(args.output.reports(&[report])?)
-}
-
-async fn agrees(desk: &Desk, case: &Case, question: &str) -> anyhow::Result<bool> {
-    list::preview(desk, slice::from_ref(case)).await?;
-    Ok(operator::agrees(question, false)?)
-}
-
-pub(super) async fn restore(global: &Global, args: RestoreArgs) -> anyhow::Result<Exit> {
+pub(super) async fn run(global: &Global, args: Args) -> anyhow::Result<Exit> {
     operator::require(args.yes)?;
     let desk = open::desk(global).await?;
     let look = open::first_look(&desk, Scope::Named(&args.refnos[..1])).await?;

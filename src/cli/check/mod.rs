@@ -1,4 +1,6 @@
-//! `lockdesk check`: a monitoring plug-in, and Prometheus metrics.
+//! `lockdesk check`, a monitoring plug-in.
+
+mod metrics;
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -97,7 +99,7 @@ pub(super) async fn run(global: &Global, args: &Args) -> State {
         Format::Table => finding.write_line(out),
         Format::Json => write_json(out, &Object(&finding)),
         Format::Csv => write_csv(out, &[&finding]),
-        Format::Prometheus => finding.write_metrics(out),
+        Format::Prometheus => metrics::write(out, &finding),
     });
     if matches!(args.format, Format::Prometheus) && finding.state == State::Unknown {
         say(&finding.text);
@@ -189,48 +191,6 @@ impl Finding {
             )?;
         }
         writeln!(out)
-    }
-
-    fn write_metrics(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut gauge = |name: &str, help: &str, series: &[(String, u64)]| {
-            writeln!(out, "# HELP lockdesk_{name} {help}\n# TYPE lockdesk_{name} gauge")?;
-            series
-                .iter()
-                .try_for_each(|(labels, value)| writeln!(out, "lockdesk_{name}{labels} {value}"))
-        };
-        let one = |value: u64| [(String::new(), value)];
-        gauge("up", "Whether the lock table could be read.", &one(self.look.is_some().into()))?;
-        gauge(
-            "check_state",
-            "0 ok, 1 warning, 2 critical, 3 unknown.",
-            &one(self.state.convention().1.into()),
-        )?;
-        let (Some(Look { board, log_error, .. }), [orphans, oldest, total]) =
-            (&self.look, &self.measures[..])
-        else {
-            return Ok(());
-        };
-        let by_verdict = Verdict::ALL.map(|verdict| {
-            let n = board.cases.iter().filter(|case| case.verdict() == verdict).count();
-            (format!("{{verdict=\"{verdict}\"}}"), n as u64)
-        });
-        gauge(
-            "session_log_up",
-            "Whether the session log could be read.",
-            &one(log_error.is_none().into()),
-        )?;
-        gauge("locks", "Rows in the lock table.", &one(total.value))?;
-        gauge("locks_by_verdict", "Locks with each verdict.", &by_verdict)?;
-        gauge(
-            "orphans_past_threshold",
-            "Orphaned locks that are past the threshold.",
-            &one(orphans.value),
-        )?;
-        gauge(
-            "oldest_lock_age_seconds",
-            "The age of the oldest lock that is not kept.",
-            &one(oldest.value),
-        )
     }
 }
 

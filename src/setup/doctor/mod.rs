@@ -1,12 +1,11 @@
 //! The checks of `lockdesk doctor`, each with its fix.
 
-use chrono::TimeDelta;
+mod evidence;
 
-use crate::config::{ColumnName, LogShape, Server, TableName};
+use crate::config::{Server, TableName};
 use crate::desk::{Desk, Look};
-use crate::lock::{Board, Finding, Instant, Stamp, Zone};
 use crate::store::{Audit, Fault, Lookup, Right, Scope, StoreError, Survey};
-use crate::text::{count, spoken};
+use crate::text::count;
 
 /// How a check came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +37,10 @@ struct Checks(Vec<Check>);
 impl Checks {
     fn pass(&mut self, name: &'static str, finding: impl Into<String>) {
         self.add(Status::Pass, name, finding, None::<String>);
+    }
+
+    fn fail(&mut self, name: &'static str, finding: impl Into<String>) {
+        self.add(Status::Fail, name, finding, None::<String>);
     }
 
     fn warn(&mut self, name: &'static str, finding: impl Into<String>, fix: &str) {
@@ -89,7 +92,7 @@ pub async fn examine(desk: &Desk, server: Option<&Server>) -> Vec<Check> {
         }
     };
     if let Err(error) = tables(&mut checks, desk, &look).await {
-        checks.add(Status::Fail, "catalogue", error.message, None::<String>);
+        checks.fail("catalogue", error.message);
     }
     checks.0
 }
@@ -104,7 +107,7 @@ fn connection(checks: &mut Checks, server: &Server, error: Option<&StoreError>) 
     for (name, faults, finding) in stages {
         match (error.filter(|error| faults.contains(&error.fault)), server.weakness()) {
             (Some(error), _) => {
-                checks.add(Status::Fail, name, &error.message, None::<String>);
+                checks.fail(name, &error.message);
                 return false;
             }
             (None, Some(weakness)) if name == "TLS" => checks.warn(
@@ -121,7 +124,7 @@ fn connection(checks: &mut Checks, server: &Server, error: Option<&StoreError>) 
 }
 
 async fn tables(checks: &mut Checks, desk: &Desk, look: &Look) -> Result<(), StoreError> {
-    let (locks, log, board) = (&desk.mapping.locks, &desk.mapping.sessions, &look.board);
+    let (locks, board) = (&desk.mapping.locks, &look.board);
     checks.pass("lock table", format!("{} has {}.", locks.table, count(board.total, "lock")));
     let survey = desk.catalogue.survey(&locks.table).await?;
     if survey
@@ -143,27 +146,7 @@ async fn tables(checks: &mut Checks, desk: &Desk, look: &Look) -> Result<(), Sto
     rights(checks, desk, look);
     triggers(checks, &survey);
 
-    let mut newest = None;
-    if let Some(error) = &look.log_error {
-        checks.unreadable(Status::Fail, "session log", error, desk, &log.table);
-    } else {
-        match &log.shape {
-            LogShape::Sessions { last_seen: None, .. } => checks.warn(
-                "session log",
-                format!(
-                    "{} counts as sign-ins only, so a crash shows only after abandoned_after.",
-                    log.table
-                ),
-                "If it records activity, map sessions.last_seen or sessions.at.",
-            ),
-            _ => checks.pass("session log", format!("{} records activity.", log.table)),
-        }
-        indexes(checks, desk, &desk.catalogue.survey(&log.table).await?);
-        newest = newest_in_log(desk, board).await?;
-        log_is_written(checks, board, newest);
-        holders(checks, board);
-    }
-    clock(checks, board, newest);
+    evidence::check(checks, desk, look).await?;
     context(checks, desk).await;
     Ok(())
 }
@@ -175,7 +158,7 @@ fn rights(checks: &mut Checks, desk: &Desk, Look { access, .. }: &Look) {
         Audit::Absent => {
             checks.warn("audit", "There is no shared audit table, and so no keep.", install)
         }
-        Audit::Unusable(why) => return checks.add(Status::Fail, "audit", why, None::<String>),
+        Audit::Unusable(why) => return checks.fail("audit", why),
     }
     match (access.lacks(Right::Change), &access.audit) {
         _ if desk.site.read_only => {
@@ -226,129 +209,5 @@ fn triggers(checks: &mut Checks, survey: &Survey) {
             finding,
             "Read it once: it runs as it would on the application's own delete.",
         );
-    }
-}
-
-/// The log is searched by time, and an event log's sessions are then gathered by id.
-fn indexes(checks: &mut Checks, desk: &Desk, survey: &Survey) {
-    let log = &desk.mapping.sessions;
-    let searched = |key: &str| ["started", "last_seen", "at", "session"].contains(&key);
-    // The newest activity is sought among all logins, so its column must come first.
-    let served = |key: &str, column: &ColumnName| {
-        let by_login = ["started", "session"].contains(&key);
-        survey
-            .indexes
-            .iter()
-            .any(|i| i.starts_with(&[column]) || (by_login && i.starts_with(&[&log.login, column])))
-    };
-    let columns = log.columns();
-    let missing = columns.iter().filter(|(key, column)| searched(key) && !served(key, column));
-    let fix: Vec<_> = missing
-        .map(|&(_, key)| {
-            let include: Vec<_> =
-                columns.iter().map(|&(_, column)| column).filter(|c| *c != key).collect();
-            desk.catalogue.index_statement(&log.table, key, &include)
-        })
-        .collect();
-    if fix.is_empty() {
-        checks.pass("log index", "Indexes serve the session lookup.");
-    } else {
-        checks.add(
-            Status::Warn,
-            "log index",
-            "Each read scans the log, so a long one is read less often.",
-            fix,
-        );
-    }
-}
-
-/// The newest time in the log, leaving out placeholders in the far future.
-async fn newest_in_log(desk: &Desk, board: &Board) -> Result<Option<Instant>, StoreError> {
-    let log = &desk.mapping.sessions;
-    let column = match &log.shape {
-        LogShape::Sessions { started, last_seen, .. } => last_seen.as_ref().unwrap_or(started),
-        LogShape::Events { at, .. } => at,
-    };
-    let lookup = Lookup {
-        table: &log.table,
-        columns: &[column],
-        filter: None,
-        last_by: Some(column),
-        limit: 500,
-    };
-    let times = desk.catalogue.lookup(lookup).await?.into_iter().flatten().flatten();
-    Ok(times
-        .filter_map(|text| board.zone.read(&Stamp(text)))
-        .find(|&at| at < board.now + TimeDelta::days(1)))
-}
-
-fn log_is_written(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
-    let fix = "Check the mapping and timezone, and that the application still writes the log.";
-    let newest_lock =
-        board.cases.iter().filter_map(|case| case.since).filter(|&at| at <= board.now).max();
-    let Some(newest) = newest else { return checks.warn("log activity", "The log is empty.", fix) };
-    let finding = format!("Its newest entry is {} old", spoken(board.now - newest));
-    if newest_lock.is_some_and(|lock| lock - newest > board.rules.abandoned_after) {
-        checks.add(
-            Status::Fail,
-            "log activity",
-            format!("{finding}, though locks have been taken since."),
-            [fix],
-        );
-    } else if board.now - newest >= TimeDelta::hours(1) {
-        checks.warn(
-            "log activity",
-            format!("{finding}. That is wrong if people are at work now."),
-            fix,
-        );
-    } else {
-        checks.pass("log activity", format!("{finding}."));
-    }
-}
-
-fn holders(checks: &mut Checks, board: &Board) {
-    let is_known =
-        |held: &&Vec<usize>| board.cases[held[0]].sessions().is_some_and(|s| !s.is_empty());
-    let (known, all) = (board.by_holder.values().filter(is_known).count(), board.by_holder.len());
-    let finding = format!("The log knows {known} of {}.", count(all, "lock holder"));
-    if known * 2 >= all {
-        checks.pass("holders", finding);
-    } else {
-        checks.warn(
-            "holders",
-            finding,
-            "Check that sessions.login holds the same names as locks.login.",
-        );
-    }
-}
-
-fn clock(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
-    let fix = "Set timezone to the zone in which the application writes its times.";
-    let locks_ahead = board.cases.iter().filter_map(|case| match case.finding {
-        Finding::LockAhead(at) => Some(at),
-        _ => None,
-    });
-    let leads = locks_ahead.chain(newest).map(|at| at - board.now);
-    let lead =
-        leads.filter(|&lead| lead > board.rules.idle_after && lead < TimeDelta::days(1)).max();
-    let server = format!("The server's clock is {}", board.clock.format("%F %T %:z"));
-    match (lead, board.zone) {
-        (Some(lead), _) => checks.add(
-            Status::Fail,
-            "clock",
-            format!("{server}, and stamps run {} ahead of it.", spoken(lead)),
-            [fix],
-        ),
-        (None, Zone::Named(zone)) => {
-            checks.pass("clock", format!("{server}, and stamps are read in {zone}."))
-        }
-        (None, Zone::Machine) => {
-            checks.pass("clock", format!("{server}, and stamps are read in this machine's zone."))
-        }
-        (None, Zone::Offset(_)) => checks.warn(
-            "clock",
-            format!("{server}. Its zone is not known, so orphans show an hour late."),
-            fix,
-        ),
     }
 }

@@ -1,0 +1,38 @@
+//! `lockdesk holders`.
+
+use super::args::Global;
+use super::print::{Output, say};
+use super::{Exit, open};
+use crate::desk::Directory;
+use crate::lock::Holder;
+use crate::output::Named;
+use crate::store::Scope;
+use crate::text::short;
+
+pub(super) async fn run(global: &Global, output: Output) -> anyhow::Result<Exit> {
+    let desk = open::desk(global).await?;
+    let board = open::first_look(&desk, Scope::All).await?.board;
+    let (holders, mut directory) = (board.holders(), Directory::default());
+    desk.look_up_people(
+        &mut directory,
+        holders.iter().map(|holder| holder.login().into()).collect(),
+    )
+    .await;
+    directory.faults().for_each(say);
+    let row = |&Named(holder, directory): &Named<'_, Holder<'_>>| {
+        let person = directory.person(Some(holder.login())).cloned().unwrap_or_default();
+        [
+            holder.login().into(),
+            person.name.unwrap_or_default(),
+            person.phone.unwrap_or_default(),
+            holder.cases().len().to_string(),
+            holder.orphaned().to_string(),
+            holder.oldest().age().map(short).unwrap_or_default(),
+            holder.last_heard().map(|heard| short(board.now - heard)).unwrap_or_default(),
+        ]
+    };
+    let heading = ["LOGIN", "NAME?", "PHONE?", "LOCKS", "ORPHANED", "OLDEST", "HEARD"];
+    let holders: Vec<_> = holders.into_iter().map(|holder| Named(holder, &directory)).collect();
+    output.table(&holders, heading, row, "Nobody holds a lock.")?;
+    Ok(Exit::Done)
+}

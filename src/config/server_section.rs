@@ -1,0 +1,153 @@
+//! The `[server]` section of the file.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use super::file::duration;
+use super::section::Section;
+use super::{Address, ConfigError, Encryption, Login, Password, Server, Trust, ado, read_small};
+
+/// Keys that a connection string replaces.
+const TARGET_KEYS: [&str; 9] = [
+    "host",
+    "port",
+    "instance",
+    "database",
+    "user",
+    "auth",
+    "encrypt",
+    "multi_subnet_failover",
+    "read_intent",
+];
+
+const OTHER_KEYS: [&str; 8] = [
+    "connection_string",
+    "password_command",
+    "token_command",
+    "ca_file",
+    "certificate_host",
+    "trust_certificate",
+    "connect_timeout",
+    "query_timeout",
+];
+
+impl Server {
+    /// Reads a `[server]` section. An empty one configures no server.
+    pub(super) fn from_section(
+        section: Section<'_>,
+        folder: &Path,
+    ) -> Result<Option<Self>, ConfigError> {
+        let section = section.allow(&[&TARGET_KEYS[..], &OTHER_KEYS].concat())?;
+        if section.keys().next().is_none() {
+            return Ok(None);
+        }
+        let token_command = section.text("token_command")?;
+        let pasted = section.parsed("connection_string", |text| ado::parse(text, token_command))?;
+        let mut server = match (pasted, TARGET_KEYS.iter().find(|key| section.has(key))) {
+            (None, _) => from_keys(section, token_command)?,
+            (Some(server), None) => server,
+            (Some(_), Some(key)) => {
+                return Err(
+                    section.error(key, "can't go with `connection_string`. Put it in there.")
+                );
+            }
+        };
+        if token_command.is_some() && !matches!(server.login, Login::Entra { .. }) {
+            return Err(section.error("token_command", "goes only with an Entra login."));
+        }
+        if let Some(command) = section.text("password_command")? {
+            match &mut server.login {
+                Login::Sql { password: password @ Password::Ask, .. }
+                | Login::Domain { password: password @ Password::Ask, .. } => {
+                    *password = Password::Command(command.into());
+                }
+                _ => {
+                    let fault = "would not be used: this login has its password, or needs none.";
+                    return Err(section.error("password_command", fault));
+                }
+            }
+        }
+        server.read_trust(section, folder)?;
+        server.connect_timeout =
+            duration(section, "connect_timeout")?.unwrap_or(server.connect_timeout);
+        server.query_timeout = duration(section, "query_timeout")?.unwrap_or(server.query_timeout);
+        Ok(Some(server))
+    }
+
+    fn read_trust(&mut self, section: Section<'_>, folder: &Path) -> Result<(), ConfigError> {
+        let ca = section.parsed("ca_file", |path| {
+            read_small(&folder.join(path)).map_err(|error| format!("can't be read: {error}"))
+        })?;
+        let opt_out = section.flag("trust_certificate")?;
+        if opt_out == Some(true) && (ca.is_some() || self.encryption == Encryption::Strict) {
+            let fault = "turns verification off, so it can't go with `ca_file` or strict mode.";
+            return Err(section.error("trust_certificate", fault));
+        }
+        match (ca, opt_out) {
+            (Some(ca), _) => self.trust = Trust::Ca(ca),
+            (None, Some(true)) => self.trust = Trust::Anything,
+            (None, Some(false)) => self.trust = Trust::System,
+            (None, None) => {}
+        }
+        if let Some(host) = section.text("certificate_host")? {
+            self.certificate_host = Some(host.into());
+        }
+        Ok(())
+    }
+}
+
+fn from_keys(section: Section<'_>, token_command: Option<&str>) -> Result<Server, ConfigError> {
+    #[derive(Clone, Copy)]
+    enum Auth {
+        Sql,
+        Windows,
+        Entra,
+    }
+    let missing = |key, fix| section.error(key, &format!("is missing. {fix}"));
+
+    let address = section.parsed("host", Address::from_str)?;
+    let mut address = address.ok_or_else(|| missing("host", "Set it, or `connection_string`."))?;
+    let (port, instance) = (section.port("port")?, section.text("instance")?);
+    if (port.is_some() && address.port.is_some())
+        || (instance.is_some() && address.instance.is_some())
+    {
+        return Err(section.error("host", "already has the port or instance. Give it once."));
+    }
+    address.port = port.or(address.port);
+    address.instance = instance.map(String::from).or(address.instance);
+
+    let methods = [("sql", Auth::Sql), ("windows", Auth::Windows), ("entra", Auth::Entra)];
+    let user = section.text("user")?.map(String::from);
+    let password = Password::Ask;
+    let login = match (section.choice("auth", &methods)?.unwrap_or(Auth::Sql), user) {
+        (Auth::Sql, Some(user)) if user.contains('\\') => {
+            return Err(section.error("user", "is a Windows account. Add auth = \"windows\"."));
+        }
+        (Auth::Sql, Some(user)) => Login::Sql { user, password },
+        (Auth::Sql, None) => return Err(missing("user", "Set it, or auth = \"windows\".")),
+        (Auth::Windows, Some(user)) => Login::Domain { user, password },
+        (Auth::Windows, None) => Login::Integrated,
+        (Auth::Entra, Some(_)) => {
+            return Err(section.error("user", "would not be used: the token says who you are."));
+        }
+        (Auth::Entra, None) => {
+            let command = token_command.map(String::from);
+            let fix = "Set it to a command that prints an access token.";
+            Login::Entra { command: command.ok_or_else(|| missing("token_command", fix))? }
+        }
+    };
+
+    let levels = [
+        ("required", Encryption::Required),
+        ("strict", Encryption::Strict),
+        ("login-only", Encryption::LoginOnly),
+    ];
+    let default = Server::new(address, login);
+    Ok(Server {
+        database: section.text("database")?.map(String::from),
+        encryption: section.choice("encrypt", &levels)?.unwrap_or(default.encryption),
+        multi_subnet_failover: section.flag("multi_subnet_failover")?.unwrap_or(false),
+        read_intent: section.flag("read_intent")?.unwrap_or(false),
+        ..default
+    })
+}
