@@ -38,17 +38,20 @@ pub(super) async fn run(global: &Global, args: &Args) -> anyhow::Result<Exit> {
 }
 
 fn as_json(trends: &Trends, threshold: TimeDelta) -> Value {
-    let count = |count: &Count| json!({"at": trends.zone.rfc3339(count.at), "total": count.total, "orphaned": count.orphaned});
+    let count = |&Count { at, total, orphaned }| json!({"at": trends.zone.rfc3339(at), "total": total, "orphaned": orphaned});
     let culprits = |all: &[(String, usize)]| {
         Vec::from_iter(all.iter().map(|(name, n)| json!({"name": name, "orphans": n})))
     };
-    let buckets = BUCKETS.iter().zip(trends.histogram);
+    let histogram = BUCKETS
+        .iter()
+        .zip(trends.histogram)
+        .map(|((_, under), edits)| json!({"under_seconds": under.checked_mul(60), "edits": edits}));
     let sample = trends.sample;
     json!({
         "counts": Vec::from_iter(trends.counts.iter().map(count)),
         "only_grows": trends.growth.is_some(),
         "edits": sample.edits,
-        "histogram": Vec::from_iter(buckets.map(|((_, under), n)| json!({"under_seconds": under.checked_mul(60), "edits": n}))),
+        "histogram": Vec::from_iter(histogram),
         "median_seconds": sample.median.num_seconds(),
         "p99_seconds": sample.p99.num_seconds(),
         "longest_seconds": sample.longest.num_seconds(),

@@ -1,5 +1,6 @@
 //! `lockdesk sweep`.
 
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use super::args::Global;
 use super::print::{Output, nobody_reads, say};
 use super::{Exit, open, release};
 use crate::config::parse_duration;
-use crate::desk::{Desk, Observer, Sweep};
+use crate::desk::{Desk, Observer, Report, Sweep};
 use crate::signal::Signals;
 use crate::store::{Fault, Outcome, Scope, StoreError};
 use crate::text::count;
@@ -91,51 +92,61 @@ impl Sweeper<'_> {
             say(format!("Trends are not being recorded. {error}"));
         }
 
-        let (reports, exit, note) = match sweep {
-            Sweep::Blind(error) => (
-                Vec::new(),
-                Exit::Error,
-                Some(format!(
+        self.carry_out(sweep).await
+    }
+
+    /// Each remark comes after its reports, where a long list can't scroll it away.
+    async fn carry_out(&mut self, sweep: Sweep) -> anyhow::Result<Exit> {
+        match sweep {
+            Sweep::Blind(error) => {
+                self.print(&[])?;
+                say(format!(
                     "Nothing was released, because the session log can't be read. {error}"
-                )),
-            ),
+                ));
+                Ok(Exit::Error)
+            }
             Sweep::OverCap(reports) => {
-                let note = format!(
-                    "Nothing was released: {} is more than --max {}. A broken session log looks like this, so run \
-                     `lockdesk doctor`. If they really are orphans, raise --max.",
+                self.print(&reports)?;
+                say(format!(
+                    "Nothing was released: {} is more than --max {}. A broken session log looks \
+                     like this, so run `lockdesk doctor`. If they really are orphans, raise --max.",
                     count(reports.len(), "orphan"),
                     self.args.max
-                );
-                (reports, Exit::NotDone, Some(note))
+                ));
+                Ok(Exit::NotDone)
             }
-            Sweep::Due(request) if request.targets.is_empty() => (
-                Vec::new(),
-                Exit::Done,
-                self.args.every.is_none().then(|| "No orphan is past the threshold.".into()),
-            ),
-            Sweep::Due(request) if !self.args.yes => (
-                request.preview(),
-                Exit::Done,
-                Some("This is a preview. Add --yes to release.".into()),
-            ),
+            Sweep::Due(request) if request.targets.is_empty() => {
+                self.print(&[])?;
+                if self.args.every.is_none() {
+                    say("No orphan is past the threshold.");
+                }
+                Ok(Exit::Done)
+            }
+            Sweep::Due(request) if !self.args.yes => {
+                self.print(&request.preview())?;
+                say("This is a preview. Add --yes to release.");
+                Ok(Exit::Done)
+            }
             Sweep::Due(request) => {
                 let reports =
                     release::interruptibly(&self.desk, &request, &mut self.signals, &self.stop)
                         .await?;
+                self.print(&reports)?;
                 // A lock that has gone or changed meanwhile is no fault of the sweep's.
-                let exit = match reports.iter().map(|report| report.outcome).min() {
+                Ok(match reports.iter().map(|report| report.outcome).min() {
                     Some(Outcome::Unknown | Outcome::Failed) => Exit::Error,
                     Some(Outcome::Refused) => Exit::NotDone,
                     _ => Exit::Done,
-                };
-                (reports, exit, None)
+                })
             }
-        };
-        if self.args.every.is_none() || !reports.is_empty() {
-            self.args.output.reports(&reports)?;
         }
-        // Last, where a long list can't scroll it away.
-        note.into_iter().for_each(say);
-        Ok(exit)
+    }
+
+    /// A sweeper that keeps running prints nothing for an empty round.
+    fn print(&self, reports: &[Report]) -> io::Result<()> {
+        if self.args.every.is_none() || !reports.is_empty() {
+            self.args.output.reports(reports)?;
+        }
+        Ok(())
     }
 }

@@ -78,7 +78,8 @@ impl Entries<'_> {
     /// The statements that make the table.
     pub fn script(table: &str) -> Result<String, StoreError> {
         let index = |suffix| quote(&format!("{table}_{suffix}"));
-        TEMPLATES.render("create.sql", context! { table => quote(table), by_time => index("by_time"), unsettled => index("unsettled") })
+        let (by_time, unsettled) = (index("by_time"), index("unsettled"));
+        TEMPLATES.render("create.sql", context! { table => quote(table), by_time, unsettled })
     }
 
     fn render(self, name: &str, only_unsettled: bool) -> Result<String, StoreError> {

@@ -200,7 +200,11 @@ impl Entry {
             let kept = all.iter().enumerate().filter(|(n, s)| *n >= recent || case.is_candidate(s));
             kept.map(|(_, session)| &session.row).collect::<Vec<_>>()
         });
-        let evidence = json!({"sentence": case.sentence(), "sessions": sessions, "log_newest": case.log_newest()});
+        let evidence = json!({
+            "sentence": case.sentence(),
+            "sessions": sessions,
+            "log_newest": case.log_newest(),
+        });
         Self {
             verdict: Some(case.verdict().name().into()),
             evidence: Some(evidence.to_string()),

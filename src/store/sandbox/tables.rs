@@ -18,9 +18,12 @@ use crate::store::entries::{quote, text_of};
 use crate::store::template::{Templates, templates};
 use crate::store::{Answer, Fault, StoreError, WholeRow};
 
-pub(super) static TEMPLATES: LazyLock<Templates> = LazyLock::new(
-    || templates!("sqlite": "parts.sql", "locks.sql", "sessions.sql", "delete.sql", "lookup.sql", "ledger.sql", "restore.sql"),
-);
+pub(super) static TEMPLATES: LazyLock<Templates> = LazyLock::new(|| {
+    templates!("sqlite":
+        "parts.sql", "locks.sql", "sessions.sql", "delete.sql", "lookup.sql", "ledger.sql",
+        "restore.sql",
+    )
+});
 
 /// A value of a whole row. It keeps its type, since a column need not give it back.
 fn to_json(value: ValueRef<'_>) -> serde_json::Value {
@@ -51,6 +54,17 @@ fn lock_of(row: &Row<'_>) -> rusqlite::Result<Option<LockRow>> {
     let stamp = |index| text_at(row, index).map(|text| text.map(Stamp));
     let (login, since, expires) = (text_at(row, 1)?, stamp(2)?, stamp(3)?);
     Ok(text_at(row, 0)?.map(|key| LockRow { key, login, since, expires }))
+}
+
+/// A time in the session log. One that is malformed is an error, since it could be a sign of life.
+fn log_stamp(row: &Row<'_>, index: usize) -> Result<Option<Stamp>, StoreError> {
+    match text_at(row, index)?.filter(|text| !text.is_empty()).map(Stamp) {
+        Some(stamp) if stamp.naive().is_none() => Err(Fault::Mapping.saying(format!(
+            "The session log holds \"{}\" where a time such as 2026-03-02 08:15:00 belongs.",
+            stamp.0
+        ))),
+        stamp => Ok(stamp),
+    }
 }
 
 pub(super) struct Tables {
@@ -174,17 +188,9 @@ impl Tables {
         let mut rows = statement.query(params_from_iter(params.iter().take(wanted)))?;
         let mut sessions = Vec::new();
         while let Some(row) = rows.next()? {
-            let stamp = |index| {
-                match text_at(row, index)?.filter(|text| !text.is_empty()).map(Stamp) {
-                Some(stamp) if stamp.naive().is_none() => Err(Fault::Mapping.saying(format!(
-                    "The session log holds \"{}\" where a time such as 2026-03-02 08:15:00 belongs.",
-                    stamp.0
-                ))),
-                stamp => Ok(stamp),
-            }
-            };
             let Some(login) = text_at(row, 0)? else { continue };
-            let (started, last_seen, ended) = (stamp(1)?, stamp(2)?, stamp(3)?);
+            let (started, last_seen, ended) =
+                (log_stamp(row, 1)?, log_stamp(row, 2)?, log_stamp(row, 3)?);
             sessions.push(SessionRow { login, started, last_seen, ended, host: text_at(row, 4)? });
         }
         Ok(sessions)

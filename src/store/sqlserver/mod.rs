@@ -43,29 +43,17 @@ impl SqlServer {
     /// `None` means that the audit schema has been installed since the tables were described.
     async fn fetch(&self, scope: Scope<'_>, depth: Depth) -> Result<Option<Fetched>, StoreError> {
         let (table, ledger, access) = self.lock_table().await?;
-        let (locks, clock, keeps, log) = if depth == Depth::WithLog {
-            let clock = self.known.lock().clock;
-            let log = LogRead {
-                table: &self.log_table().await?,
-                reach: self.rules.reach(),
-                offset: *Zone::choose(self.rules.timezone, clock).local(clock.to_utc()).offset(),
-            };
-            let reply = self
-                .pool
-                .run(Statement::read(&table, ledger, (scope, self.rules.most_locks), Some(log))?)
-                .await?;
+        let log = match depth {
+            Depth::WithLog => Some(self.log_read().await?),
+            Depth::LocksOnly => None,
+        };
+        let statement = Statement::read(&table, ledger, scope, &self.rules, log.as_ref())?;
+        let reply = self.pool.run(statement).await?;
+        let (locks, clock, keeps, log) = if log.is_some() {
             let [locks, clock, keeps, newest, sessions, finished] = reply.complete()?;
-            (
-                locks,
-                clock,
-                keeps,
-                Some((rows::log(newest, sessions)?, Fields::only(finished)?.clock()?)),
-            )
+            let log = (rows::log(newest, sessions)?, Fields::only(finished)?.clock()?);
+            (locks, clock, keeps, Some(log))
         } else {
-            let reply = self
-                .pool
-                .run(Statement::read(&table, ledger, (scope, self.rules.most_locks), None)?)
-                .await?;
             let [locks, clock, keeps] = reply.complete()?;
             (locks, clock, keeps, None)
         };
@@ -100,6 +88,13 @@ impl SqlServer {
         }))
     }
 
+    async fn log_read(&self) -> Result<LogRead, StoreError> {
+        let table = self.log_table().await?;
+        let clock = self.known.lock().clock;
+        let offset = *Zone::choose(self.rules.timezone, clock).local(clock.to_utc()).offset();
+        Ok(LogRead { table, offset })
+    }
+
     /// An error here means that nothing was sent.
     async fn send_release(
         &self,
@@ -110,7 +105,7 @@ impl SqlServer {
         let needs_log =
             !ledger.exists && orders.iter().any(|(warrant, _)| !warrant.witnesses().is_empty());
         let log = if needs_log { Some(self.log_table().await?) } else { None };
-        self.pool.run(Statement::release(&locks, log.as_ref(), ledger, (first, orders))?).await
+        self.pool.run(Statement::release(&locks, log.as_ref(), ledger, first, orders)?).await
     }
 
     /// An error here means that nothing was sent.

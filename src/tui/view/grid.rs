@@ -68,12 +68,15 @@ impl<const N: usize> Grid<N> {
         }
         let gap = if need(&widths, 2) <= room + 1 { 2 } else { 1 };
         let mut spare = (room + gap - 1).saturating_sub(need(&widths, gap));
-        while let Some(growing) =
-            Some(Vec::from_iter((0..N).filter(|&i| (1..columns[i].width.1).contains(&widths[i]))))
-                .filter(|g| spare > 0 && !g.is_empty())
-        {
-            for index in growing.into_iter().take(spare) {
-                (widths[index], spare) = (widths[index] + 1, spare - 1);
+        // What is left over goes round the columns that can grow, one cell at a time.
+        let can_grow = |widths: &[usize], i: usize| (1..columns[i].width.1).contains(&widths[i]);
+        for index in (0..N).cycle() {
+            if spare == 0 || !(0..N).any(|i| can_grow(&widths, i)) {
+                break;
+            }
+            if can_grow(&widths, index) {
+                widths[index] += 1;
+                spare -= 1;
             }
         }
         Self { columns, widths, gap }

@@ -88,12 +88,14 @@ impl Statement {
         statement.render("history.sql", context)
     }
 
+    /// The orders share the ground, reason and deadline of the first.
     /// `log` is needed only for a direct delete that has witnesses.
     pub fn release(
         locks: &LockTable,
         log: Option<&LogTable>,
         ledger: Ledger<'_>,
-        (first, orders): (&(Warrant, Entry), &[(Warrant, Entry)]),
+        (warrant, entry): &(Warrant, Entry),
+        orders: &[(Warrant, Entry)],
     ) -> Result<Self, StoreError> {
         let mut statement = Self::writing();
         let (mut targets, mut witnesses) = (Vec::new(), Vec::new());
@@ -127,7 +129,6 @@ impl Statement {
                 ]);
             }
         }
-        let (warrant, entry) = first;
         let context = context! {
             locks, log, targets, witnesses,
             sign_outs => log.map(|log| statement.bind_all(&log.sign_outs)),
@@ -220,7 +221,11 @@ pub(in super::super) fn setup_script(
         let people = context.people.iter().filter(|people| people.table == *table);
         let columns = people.flat_map(|people| people.columns());
         let columns: BTreeMap<_, _> = columns.map(|c| (c.0.to_lowercase(), quote(&c.0))).collect();
-        context! { table => quote_table(table), elsewhere => table.0.len() > 2, columns => Vec::from_iter(columns.into_values()) }
+        context! {
+            table => quote_table(table),
+            elsewhere => table.0.len() > 2,
+            columns => Vec::from_iter(columns.into_values()),
+        }
     });
     let roles = [Role::Viewer, Role::Helpdesk, Role::Admin]
         .map(|role| (role.name(), quote(&ledger.role(role))));

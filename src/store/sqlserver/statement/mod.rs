@@ -34,11 +34,8 @@ pub(super) struct Statement {
 }
 
 /// How to read the session log.
-#[derive(Clone, Copy)]
-pub(super) struct LogRead<'a> {
-    pub table: &'a LogTable,
-    /// See [`Rules::reach`].
-    pub reach: TimeDelta,
+pub(super) struct LogRead {
+    pub table: LogTable,
     /// The present offset of the application's zone.
     pub offset: FixedOffset,
 }
@@ -87,8 +84,9 @@ impl Statement {
     pub fn read(
         locks: &LockTable,
         ledger: Ledger<'_>,
-        (scope, most): (Scope<'_>, u32),
-        log: Option<LogRead<'_>>,
+        scope: Scope<'_>,
+        rules: &Rules,
+        log: Option<&LogRead>,
     ) -> Result<Self, StoreError> {
         let mut statement = Self::default();
         let keys = match scope {
@@ -96,11 +94,11 @@ impl Statement {
             Scope::Named(keys) => statement.bind_all(keys),
         };
         let seconds = |span: TimeDelta| i32::try_from(span.num_seconds() + 1).unwrap_or(i32::MAX);
-        let log = log.map(|LogRead { table, reach, offset }| {
+        let log = log.map(|LogRead { table, offset }| {
             let offset = if table.activity_is_zoned() { 0 } else { offset.local_minus_utc() };
             context! {
                 log => table,
-                reach => statement.bind(seconds(reach)),
+                reach => statement.bind(seconds(rules.reach())),
                 slack => statement.bind(seconds(Rules::ZONE_SLACK)),
                 offset => statement.bind(offset),
                 sign_outs => statement.bind_all(&table.sign_outs),
@@ -108,6 +106,7 @@ impl Statement {
         });
         let schema = ledger.readable.then(|| ledger.schema());
         let schema_name = (!ledger.exists).then(|| statement.bind(ledger.name().to_owned()));
+        let most = rules.most_locks;
         let context =
             context! { locks, keys, most, schema, schema_name, ..log.unwrap_or(context! {}) };
         statement.render("read.sql", context)

@@ -47,7 +47,7 @@ fn statements(shape: &str, [key, login, time, collation, lease]: [&str; 5]) -> V
         Column::new(name.into(), kind.into(), kind.contains("char").then(|| collation.into()))
     });
     let locks = LockTable::new(&mapping.locks, &columns).unwrap();
-    let table = &LogTable::new(&mapping.sessions, &columns).unwrap();
+    let table = LogTable::new(&mapping.sessions, &columns).unwrap();
 
     let since = Some(Stamp("2020-01-01T00:00:00".into()));
     let row = |login: Option<&str>| LockRow {
@@ -84,7 +84,8 @@ fn statements(shape: &str, [key, login, time, collation, lease]: [&str; 5]) -> V
         orders.iter().cloned().partition(|(w, _)| !w.witnesses().is_empty());
     assert_eq!((guarded.len(), bare.len()), (1, 1));
 
-    let log = LogRead { table, reach: board.rules.reach(), offset: *clock.offset() };
+    let log = &LogRead { table, offset: *clock.offset() };
+    let table = &log.table;
     let keys = ["VALUE".to_owned(), "VALUE".to_owned()];
     let (key, since) = (&mapping.locks.key, &mapping.locks.since);
     let lookup = Lookup {
@@ -129,11 +130,11 @@ fn statements(shape: &str, [key, login, time, collation, lease]: [&str; 5]) -> V
     let for_both =
         [installed, Ledger { exists: false, readable: false, ..installed }].map(|ledger| {
             [
-                Statement::read(&locks, ledger, (Scope::All, 9), None),
-                Statement::read(&locks, ledger, (Scope::All, 9), Some(log)),
-                Statement::read(&locks, ledger, (Scope::Named(&keys), 9), Some(log)),
-                Statement::release(&locks, Some(table), ledger, (&orders[0], &orders)),
-                Statement::release(&locks, None, ledger, (&bare[0], &bare)),
+                Statement::read(&locks, ledger, Scope::All, &board.rules, None),
+                Statement::read(&locks, ledger, Scope::All, &board.rules, Some(log)),
+                Statement::read(&locks, ledger, Scope::Named(&keys), &board.rules, Some(log)),
+                Statement::release(&locks, Some(table), ledger, &orders[0], &orders),
+                Statement::release(&locks, None, ledger, &bare[0], &bare),
                 Statement::restore(&locks, ledger, &entry),
             ]
         });
