@@ -105,6 +105,7 @@ pub async fn frames() {
 }
 
 pub fn commands() {
+    // In an order in which each has work to do. `NEXT` is another orphan in each run.
     let commands = [
         "list",
         "list --format json",
@@ -113,8 +114,11 @@ pub fn commands() {
         "holders",
         "check --warn-orphans 999999",
         "doctor",
+        "keep 500007 --for 1h --reason test --yes",
+        "release NEXT --yes",
         "sweep --max 999999",
         "sweep --max 999999 --yes",
+        "restore NEXT --yes",
         "history",
         "report",
     ];
@@ -123,19 +127,21 @@ pub fn commands() {
         program.sql(&locks(count, "now", "SEEN, ENDED"));
         fs::copy(program.path("site.db"), program.path("clean.db")).unwrap();
         commands.map(|args| {
+            let mut orphan = 500_000;
             cost(3, || {
-                if args.ends_with("--yes") {
+                if args.starts_with("sweep") {
                     fs::copy(program.path("clean.db"), program.path("site.db")).unwrap();
                     fs::remove_dir_all(program.path("data")).ok();
                 }
+                orphan += 2;
+                let args = args.replace("NEXT", &orphan.to_string());
                 program.command(&format!("--sandbox site.db {args}"))
             })
         })
     };
     let (small, large) = (measure(10_000), measure(100_000));
     for ((args, small), large) in commands.iter().zip(small).zip(large) {
-        let name = args.replace(" --max 999999", "").replace(" --warn-orphans 999999", "");
-        ratio(&format!("{name}, 100,000 locks / 10,000"), large.0, small.0, "ms", 12.0);
+        ratio(&format!("{args}: 100,000 / 10,000"), large.0, small.0, "ms", 12.0);
         ratio("", large.1, small.1, "MiB", 12.0);
     }
 }

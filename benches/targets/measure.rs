@@ -9,7 +9,7 @@ pub fn ratio(what: &str, ours: f64, theirs: f64, unit: &str, target: f64) {
     let ratio = ours / theirs;
     let verdict = if ratio <= target { "met" } else { "MISSED" };
     println!(
-        "{what:<50} {ours:>9.3} / {theirs:>9.3} {unit:<4} = {ratio:>6.3}  at most {target:<4} {verdict}"
+        "{what:<60} {ours:>9.3} / {theirs:>9.3} {unit:<4} = {ratio:>6.3}  at most {target:<4} {verdict}"
     );
 }
 

@@ -105,9 +105,13 @@ pub async fn list(bed: &mut Bed, server: &Server) {
     let (ours, theirs) = (cost(7, || program.command("list")), cost(7, || sqlcmd(&vendors)));
     ratio("list / go-sqlcmd", ours.0, theirs.0, "ms", 0.5);
     ratio("", ours.1, theirs.1, "MiB", 0.5);
-    let floors = ["SELECT 1".into(), format!("SELECT l.REFNO FROM {} AS l", bed.table("edit"))];
-    for query in floors {
-        println!("  go-sqlcmd takes {:.0} ms for {query}", cost(7, || sqlcmd(&query)).0);
+    let barest = format!(
+        "SELECT * FROM {}; SELECT * FROM {} WHERE SEEN > GETDATE() - 2",
+        bed.table("edit"),
+        bed.table("log")
+    );
+    for (what, query) in [("SELECT 1", "SELECT 1"), ("the barest read of both tables", &barest)] {
+        println!("  go-sqlcmd takes {:.0} ms for {what}", cost(7, || sqlcmd(query)).0);
     }
     println!(
         "  the same read on a connection that has made it before takes {:.0} ms",
@@ -116,7 +120,6 @@ pub async fn list(bed: &mut Bed, server: &Server) {
 }
 
 pub async fn idle(bed: &mut Bed) {
-    const SECONDS: u64 = 40;
     let Ok(postgres) = env::var("LOCKDESK_BENCH_POSTGRES") else {
         return println!("not measured: no LOCKDESK_BENCH_POSTGRES for pg_activity");
     };
@@ -132,17 +135,17 @@ pub async fn idle(bed: &mut Bed) {
     terminals[0].answer("", "100 locks");
     terminals[1].answer("", "RUNNING QUERIES");
     let pids = terminals.each_ref().map(Terminal::pid);
-    thread::sleep(Duration::from_secs(15));
-    let shares = || {
+    let shares = |wait, seconds| {
+        thread::sleep(Duration::from_secs(wait));
         let before = pids.map(cpu);
-        thread::sleep(Duration::from_secs(SECONDS));
-        [0, 1].map(|n| (cpu(pids[n]) - before[n]) / SECONDS as f64 * 100.0)
+        thread::sleep(Duration::from_secs(seconds));
+        [0, 1].map(|n| (cpu(pids[n]) - before[n]) / seconds as f64 * 100.0)
     };
-    let [ours, theirs] = shares();
+    // For its first 30 seconds the dashboard counts as being in use.
+    let ([in_use, _], [ours, theirs]) = (shares(4, 20), shares(10, 120));
     ratio("idle dashboard / pg_activity", ours, theirs, "%", 0.5);
     ratio("", resident(pids[0]), resident(pids[1]), "MiB", 0.5);
-    bed.sql("DELETE FROM #log").await;
-    println!("  with an empty log, the dashboard takes {:.3} %", shares()[0]);
+    println!("  while it is in use, the dashboard takes {in_use:.3} %");
 }
 
 /// The median milliseconds of a poll on a warm connection.
@@ -164,6 +167,8 @@ pub async fn poll(bed: &mut Bed) {
     unindexed(bed).await;
     index(bed).await;
     ratio("indexed poll, log of 1,000,000 / 100,000", steady(bed).await, short, "ms", 1.5);
+    bed.sql("INSERT INTO #edit VALUES (-1, 'user1', @144000)").await;
+    println!("  with a lock that is 100 days old, it takes {:.0} ms", steady(bed).await);
 }
 
 async fn unindexed(bed: &Bed) {
