@@ -11,6 +11,7 @@ mod keeping;
 pub mod keys;
 mod list;
 mod listing;
+mod paste;
 mod prompt;
 mod releasing;
 mod run;

@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::screen::{self, Screen};
-use super::{App, Effect, Event, Job, Question, Relay, draw, errand};
+use super::{App, Effect, Event, Job, Question, Relay, draw, errand, paste};
 use crate::desk::{Control, Desk, REST_FACTOR, Report};
 use crate::signal::Signals;
 
@@ -85,7 +85,8 @@ async fn event_loop(
 
     let mut app = App::new(desk, refresh, crossterm::terminal::size()?.into(), Instant::now());
     app.colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let mut input = EventStream::new();
+    let input = EventStream::new();
+    let mut input = if cfg!(windows) { paste::gathered(input).boxed() } else { input.boxed() };
     loop {
         screen.draw(|frame| draw(frame, &app))?;
         let attended = app.is_attended();

@@ -29,7 +29,7 @@ impl Screen {
         TAKEN.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen)?;
-        // Old Windows consoles lack it, and there a paste arrives as keys.
+        // On Windows this may fail, and a paste arrives as keys in any case.
         execute!(io::stdout(), EnableBracketedPaste).ok();
         Ok(screen)
     }
