@@ -69,7 +69,7 @@ impl<'a> Holder<'a> {
         let next_sign_in = |case: &Case| {
             let is_later =
                 |s: &&Session| s.is_open() && case.since.is_some_and(|since| s.began_after(since));
-            case.sessions()?.iter().filter(is_later).filter_map(|session| session.started).max()
+            case.sessions()?.iter().filter(is_later).filter_map(|session| session.started).min()
         };
         let is_back = self.cases().any(|case| next_sign_in(case).is_some());
         let read_at = self.board.evidence_at.unwrap_or(self.board.now);

@@ -173,6 +173,7 @@ fn only_locks_of_a_session_that_is_over_are_left_behind() {
         ("signed in, and the log says no more", &[[90, NO, NO]], false),
         ("at work, with a visit to a scanner", &[[90, 1, NO], [20, 18, 18]], false),
         ("at work on two devices", &[[90, 1, NO], [20, 1, NO]], false),
+        ("the same, and just now on a third", &[[90, 2, NO], [20, 1, NO], [1, NO, NO]], false),
         ("not in the log", &[], false),
     ] {
         assert_eq!(is_left(reading(30, sessions, 0)), left, "{story}");
