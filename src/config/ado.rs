@@ -7,13 +7,16 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::{Encryption, Login, Password, Server, Trust, nearest};
+use crate::text::squeezed;
+
+const PASSWORD: &[&str] = &["Password", "PWD"];
 
 /// The keys that are honoured, each followed by its synonyms. Case and spaces don't count.
 const HONOURED: [&[&str]; 13] = [
     &["Server", "Data Source", "Address", "Addr", "Network Address"],
     &["Database", "Initial Catalog"],
     &["User ID", "UID", "User"],
-    &["Password", "PWD"],
+    PASSWORD,
     &["Integrated Security", "Trusted_Connection"],
     &["Authentication"],
     &["Encrypt"],
@@ -166,8 +169,12 @@ pub(super) fn unquote(mut rest: &str, quote: char) -> Option<(String, &str)> {
 }
 
 fn same(a: &str, b: &str) -> bool {
-    let squeeze = |text: &str| text.replace(char::is_whitespace, "").to_lowercase();
-    squeeze(a) == squeeze(b)
+    squeezed(a).eq(squeezed(b))
+}
+
+fn holds_a_password(value: &str) -> bool {
+    let value = String::from_iter(squeezed(value));
+    PASSWORD.iter().any(|name| value.contains(&format!("{}=", name.to_lowercase())))
 }
 
 /// The values by their key's first name. The last of a repeated key counts.
@@ -185,6 +192,12 @@ impl Settings {
             };
             let Some((key, value, rest)) = next_pair(text).map_err(broken)? else { break };
             text = rest;
+            // The user and the database are shown and logged.
+            if !PASSWORD.iter().any(|name| same(name, key)) && holds_a_password(&value) {
+                return Err(format!(
+                    "is broken: part {part} runs into the password. Add a semicolon."
+                ));
+            }
             if let Some(names) = HONOURED.iter().find(|names| names.iter().any(|n| same(n, key))) {
                 values.insert(names[0], value);
             } else if let Some((name, usual)) = UNSUPPORTED.iter().find(|(n, _)| same(n, key)) {

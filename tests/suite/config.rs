@@ -95,6 +95,8 @@ fn errors_never_echo_a_secret() {
         "connection_string = \"Server=a;UID=b;Password=a;b'c{ł}=;\"",
         "connection_string = \"Server=a;UID=b;Password='a;b'c{ł}'\"",
         "connection_string = \"Server=a;UID=b;Password=a;b'c{ł}",
+        "connection_string = 'Server=a;UID=b Password=ł'",
+        "connection_string = 'Server=a;UID=b;Database=c, pwd = ł'",
         "host = \"Server=a;UID=b;Password=a;b'c{ł}\"",
         "host = 'a'\nport = \"a;b'c{ł}\"",
     ] {
