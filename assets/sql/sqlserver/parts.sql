@@ -96,12 +96,12 @@ BEGIN TRY
   END CATCH;
 {%- endmacro %}
 
-{#- Stops the batch or the procedure. The message is ours, never a value. -#}
-{% macro refuse_if(condition, message) -%}
+{#- Stops the batch or the procedure, or by another `stop` the script. The message is ours, never a value. -#}
+{% macro refuse_if(condition, message, stop="RETURN") -%}
 IF {{ condition }}
 BEGIN
   RAISERROR (N'{{ message }}', 16, 1);
-  RETURN;
+  {{ stop }};
 END;
 {%- endmacro %}
 

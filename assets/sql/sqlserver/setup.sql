@@ -20,7 +20,7 @@ SET QUOTED_IDENTIFIER ON;
 SET ANSI_NULLS ON;
 GO
 
-{{ refuse_if("OBJECT_ID(" ~ locks.table | literal ~ ") IS NULL", "The lock table is not in this database.") | replace("RETURN;", "SET NOEXEC ON;") }}
+{{ refuse_if("OBJECT_ID(" ~ locks.table | literal ~ ") IS NULL", "The lock table is not in this database.", stop="SET NOEXEC ON") }}
 GO
 
 -- The schema shares its owner with the application's tables, so the procedures need no grants on them.
@@ -31,7 +31,7 @@ IF OBJECT_ID({{ (schema ~ ".setup") | literal }}) IS NULL
 CREATE TABLE {{ schema }}.setup (version int NOT NULL, mapping nvarchar(4000) NOT NULL);
 GO
 
-{{ refuse_if("EXISTS (SELECT 1 FROM " ~ schema ~ ".setup WHERE version > " ~ version ~ ")", "A newer lockdesk has installed this schema.") | replace("RETURN;", "SET NOEXEC ON;") }}
+{{ refuse_if("EXISTS (SELECT 1 FROM " ~ schema ~ ".setup WHERE version > " ~ version ~ ")", "A newer lockdesk has installed this schema.", stop="SET NOEXEC ON") }}
 GO
 
 -- The server fills in when and who. The account is the client's own word.
@@ -145,6 +145,8 @@ ALTER ROLE {{ roles.viewer }} ADD MEMBER {{ roles.helpdesk }};
 ALTER ROLE {{ roles.helpdesk }} ADD MEMBER {{ roles.admin }};
 GRANT SELECT ON SCHEMA::{{ schema }} TO {{ roles.viewer }};
 GRANT EXECUTE ON SCHEMA::{{ schema }} TO {{ roles.helpdesk }};
+-- For passing the table types to release_locks.
+GRANT REFERENCES ON SCHEMA::{{ schema }} TO {{ roles.helpdesk }};
 {% for grant in grants %}
 {% if grant.elsewhere %}
 -- In its own database, let these logins read {{ grant.table }}.
