@@ -40,7 +40,7 @@ pub(super) async fn run(global: &Global, args: Args) -> anyhow::Result<Exit> {
     let question =
         args.span.map_or("End its keep?".into(), |span| format!("Keep it for {}?", setting(span)));
     let report = match look.board.named(&args.refno) {
-        None => desk.report_unlocked(&args.refno).await,
+        None => return Ok(args.output.reports(&desk.report_unlocked(&[&args.refno]).await)?),
         Some(case)
             if args.yes
                 || desk.site.forbids(&look.access, Right::Keep).is_some()

@@ -1,6 +1,6 @@
 //! `lockdesk release`.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::io::{self, IsTerminal, Write};
 use std::pin::pin;
 
@@ -11,10 +11,10 @@ use super::args::{Global, reason, refno};
 use super::print::{Output, say};
 use super::{Exit, list, open, operator};
 use crate::config::ConfigError;
-use crate::desk::{Desk, Look, Report, Request};
-use crate::lock::{Case, Ground, Override, holder_key};
+use crate::desk::{Desk, Report, Request};
+use crate::lock::{Case, Ground, LeftBehind, Override, holder_key};
 use crate::signal::Signals;
-use crate::store::{BATCH, Scope};
+use crate::store::{Access, BATCH, Scope};
 use crate::text::count;
 
 #[derive(Debug, clap::Args)]
@@ -54,11 +54,70 @@ impl Args {
     }
 }
 
-/// One slot a document, in the order given. Those that are to be released stay empty for now.
-#[derive(Default)]
-struct Plan {
-    slots: Vec<Option<Report>>,
+/// What has been asked for, sorted out ahead of the question.
+struct Plan<'a> {
+    desk: &'a Desk,
+    by: Option<&'a Override>,
+    /// A person is asked only about locks that would go, so only those may go.
+    asking: bool,
+    /// Each document's place in the order given.
+    places: HashMap<String, usize>,
     targets: Vec<Case>,
+    /// On the documents that are not among the targets.
+    reports: Vec<Report>,
+}
+
+impl Plan<'_> {
+    /// Returns whether the document is new to the plan.
+    fn place(&mut self, refno: &str) -> bool {
+        let next = self.places.len();
+        *self.places.entry(refno.into()).or_insert(next) == next
+    }
+
+    fn add(&mut self, case: &Case, access: &Access) {
+        match self.desk.objection(case, access, self.by).filter(|_| self.asking) {
+            Some(objection) => self.reports.push(objection),
+            None => self.targets.push(case.clone()),
+        }
+    }
+
+    async fn add_left_by(&mut self, login: &str) -> anyhow::Result<()> {
+        let look = open::first_look(self.desk, Scope::All).await?;
+        let Some(holder) = look.board.holder(&holder_key(login)) else {
+            say(format!("{login} holds no lock."));
+            return Ok(());
+        };
+        let LeftBehind { left, staying } = holder.left_behind();
+        for case in &left {
+            self.place(&case.row.key);
+            self.add(case, &look.access);
+        }
+        if !staying.is_empty() {
+            say(format!("Staying, as kept or possibly in use: {}.", count(staying.len(), "lock")));
+        }
+        Ok(())
+    }
+
+    async fn add_named(&mut self, refnos: &[String]) -> anyhow::Result<()> {
+        let mut unlocked = Vec::new();
+        for (index, refnos) in refnos.chunks(BATCH).enumerate() {
+            let look = match index {
+                0 => open::first_look(self.desk, Scope::Named(refnos)).await?,
+                _ => self.desk.look(Scope::Named(refnos)).await?,
+            };
+            for refno in refnos {
+                match look.board.named(refno) {
+                    Some(case) if self.place(&case.row.key) => self.add(case, &look.access),
+                    None if self.place(refno) => unlocked.push(refno.as_str()),
+                    _ => {}
+                }
+            }
+        }
+        if !unlocked.is_empty() {
+            self.reports.extend(self.desk.report_unlocked(&unlocked).await);
+        }
+        Ok(())
+    }
 }
 
 pub(super) async fn run(global: &Global, args: Args) -> anyhow::Result<Exit> {
@@ -66,62 +125,28 @@ pub(super) async fn run(global: &Global, args: Args) -> anyhow::Result<Exit> {
     operator::require(args.yes)?;
     let desk = open::desk(global).await?;
 
-    let mut plan = Plan::default();
-    let mut add = |look: &Look, found: Result<&Case, Report>| {
-        // A person is asked only about locks that would go, so only those may go.
-        let objection =
-            |case| desk.objection(case, &look.access, by.as_ref()).filter(|_| !args.yes);
-        let slot = found.clone().map_or_else(Some, objection);
-        plan.targets.extend(found.ok().filter(|_| slot.is_none()).cloned());
-        plan.slots.push(slot);
+    let mut plan = Plan {
+        desk: &desk,
+        by: by.as_ref(),
+        asking: !args.yes,
+        places: HashMap::new(),
+        targets: Vec::new(),
+        reports: Vec::new(),
     };
-    if let Some(login) = &args.left_by {
-        let look = open::first_look(&desk, Scope::All).await?;
-        let locks = look
-            .board
-            .holder(&holder_key(login))
-            .map(|holder| holder.left_behind())
-            .unwrap_or_default();
-        locks.left.iter().for_each(|case| add(&look, Ok(case)));
-        if locks.left.is_empty() && locks.staying.is_empty() {
-            say(format!("{login} holds no lock."));
-        } else if !locks.staying.is_empty() {
-            say(format!(
-                "Staying, as kept or possibly in use: {}.",
-                count(locks.staying.len(), "lock")
-            ));
-        }
-    }
-    let mut seen = HashSet::new();
-    for (index, refnos) in args.refnos.chunks(BATCH).enumerate() {
-        let scope = Scope::Named(refnos);
-        let look = if index == 0 {
-            open::first_look(&desk, scope).await?
-        } else {
-            desk.look(scope).await?
-        };
-        for refno in refnos {
-            let case = look.board.named(refno);
-            if seen.insert(case.map_or(refno, |case| &case.row.key).clone()) {
-                let found = match case {
-                    Some(case) => Ok(case),
-                    None => Err(desk.report_unlocked(refno).await),
-                };
-                add(&look, found);
-            }
-        }
+    match &args.left_by {
+        Some(login) => plan.add_left_by(login).await?,
+        None => plan.add_named(&args.refnos).await?,
     }
 
-    let Plan { slots, targets } = plan;
-    let done = if args.yes || targets.is_empty() || agrees(&desk, &targets, by.as_ref()).await? {
-        let request = Request { targets, reason: args.reason, by };
-        interruptibly(&desk, &request, &mut Signals::listen()?, &CancellationToken::new()).await?
+    let Plan { places, targets, mut reports, .. } = plan;
+    if args.yes || targets.is_empty() || agrees(&desk, &targets, by.as_ref()).await? {
+        let (request, stop) =
+            (Request { targets, reason: args.reason, by }, CancellationToken::new());
+        reports.extend(interruptibly(&desk, &request, &mut Signals::listen()?, &stop).await?);
     } else {
-        targets.iter().map(|case| Report::declined(&case.row)).collect()
-    };
-    let mut done = done.into_iter();
-    let reports: Vec<_> =
-        slots.into_iter().filter_map(|slot| slot.or_else(|| done.next())).collect();
+        reports.extend(targets.iter().map(|case| Report::declined(&case.row)));
+    }
+    reports.sort_by_cached_key(|report| places.get(&report.refno));
     let exit = args.output.reports(&reports)?;
     Ok(if reports.is_empty() { Exit::NotDone } else { exit })
 }

@@ -8,6 +8,7 @@ use super::journal::Source;
 use super::{Desk, Look};
 use crate::lock::{Case, LockRow};
 use crate::store::{Access, Action, Answer, Entry, Fault, Outcome, Right, Signature, StoreError};
+use crate::text::squeezed;
 
 /// How long a reading stays fresh enough to act on, beyond the time that the log takes to read.
 const SHELF_LIFE: TimeDelta = TimeDelta::seconds(15);
@@ -31,7 +32,11 @@ pub struct Report {
 impl Report {
     /// The report on a document for which there was nothing to act on.
     pub fn nothing(refno: &str, detail: &str) -> Self {
-        Self { refno: refno.into(), login: None, outcome: Outcome::Gone, detail: detail.into() }
+        Self::about(refno, (Outcome::Gone, detail.into()))
+    }
+
+    fn about(refno: &str, (outcome, detail): Ending) -> Self {
+        Self { refno: refno.into(), login: None, outcome, detail }
     }
 
     /// The report on a lock about which the operator said no.
@@ -58,19 +63,34 @@ impl super::Site {
 pub(super) const READ_ONLY: &str = "This site is read-only, so nothing can be changed.";
 
 impl Desk {
-    /// The report on a name that is no lock's REFNO. If it is a document's number, "not locked"
-    /// could be a lie.
-    pub async fn report_unlocked(&self, name: &str) -> Report {
-        let is_digits = name.bytes().all(|byte| byte.is_ascii_digit());
-        let keys = if is_digits { Vec::new() } else { self.refnos_numbered(name).await.0 };
-        let (outcome, detail) = match &keys[..] {
-            [] => ending(Action::Release, Answer::Gone),
-            keys => refused(&format!(
-                "That is a document's number. Give its REFNO: {}.",
-                keys.join(" or ")
-            )),
+    /// The reports on names that are no lock's REFNO. One may be a locked document's number, and
+    /// then "not locked" would be a lie.
+    pub async fn report_unlocked(&self, names: &[&str]) -> Vec<Report> {
+        let directory = match self.locked_documents().await {
+            Ok(directory) => directory,
+            Err(error) => {
+                return names
+                    .iter()
+                    .map(|name| Report::about(name, failed(error.clone())))
+                    .collect();
+            }
         };
-        Report { outcome, ..Report::nothing(name, &detail) }
+        let refnos = directory.by_number();
+        let report = |name: &&str| {
+            let ending =
+                match (refnos.get(&String::from_iter(squeezed(name))), &directory.numbers_fault) {
+                    (Some(keys), _) => refused(&format!(
+                        "That is a document's number. Give its REFNO: {}.",
+                        Vec::from_iter(keys.iter().copied()).join(" or ")
+                    )),
+                    (None, Some(fault)) => {
+                        (Outcome::Gone, format!("No lock has that REFNO. {fault}"))
+                    }
+                    (None, None) => ending(Action::Release, Answer::Gone),
+                };
+            Report::about(name, ending)
+        };
+        names.iter().map(report).collect()
     }
 
     pub(super) fn require(&self, access: &Access, right: Right) -> Result<(), Ending> {

@@ -2,7 +2,7 @@
 //!
 //! None of it bears on a verdict. A table that fails costs only its own part.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use super::poll::REST_FACTOR;
 use super::{Desk, Update};
 use crate::config::{ColumnName, TableName};
 use crate::lock::{Board, Case, holder_key};
-use crate::store::{LOOKUP_BATCH, Lookup, StoreError};
+use crate::store::{Depth, LOOKUP_BATCH, Lookup, Scope, StoreError};
 use crate::text::squeezed;
 
 /// How soon a table that failed is tried again.
@@ -59,6 +59,17 @@ impl Directory {
     /// The same as one text.
     pub fn document(&self, key: &str) -> Option<String> {
         Some(self.numbers(key).join(", ")).filter(|numbers| !numbers.is_empty())
+    }
+
+    /// The REFNOs under each number, [`squeezed`].
+    pub(super) fn by_number(&self) -> HashMap<String, BTreeSet<&str>> {
+        let mut refnos: HashMap<_, BTreeSet<_>> = HashMap::new();
+        for (key, numbers) in &self.numbers {
+            for number in numbers {
+                refnos.entry(squeezed(number).collect()).or_default().insert(key.as_str());
+            }
+        }
+        refnos
     }
 
     /// Whether a text is part of one of a REFNO's numbers, as a caller would read it out.
@@ -131,6 +142,17 @@ impl Desk {
             let numbers = found.remove(&holder_key(&key)).unwrap_or_default();
             (key, numbers)
         }));
+    }
+
+    /// The numbers of all the documents that are locked.
+    pub(super) async fn locked_documents(&self) -> Result<Directory, StoreError> {
+        let mut directory = Directory::default();
+        if !self.mapping.context.documents.is_empty() {
+            let locks = self.store.read(Scope::All, Depth::LocksOnly).await?.reading.locks;
+            let keys = locks.into_iter().map(|lock| lock.key).collect();
+            self.look_up_numbers(&mut directory, keys).await;
+        }
+        Ok(directory)
     }
 
     /// Adds the people behind these logins.

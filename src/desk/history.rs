@@ -111,9 +111,4 @@ impl Desk {
         history.entries.truncate(search.limit.map_or(usize::MAX, |limit| limit as usize));
         history
     }
-
-    /// One document's history.
-    pub async fn history_of(&self, refno: &str) -> History {
-        self.history(&Search { refnos: vec![refno.into()], ..Search::default() }).await
-    }
 }

@@ -3,7 +3,7 @@
 use tokio_util::sync::CancellationToken;
 
 use super::change::{Ending, READ_ONLY, failed, find_again, refused};
-use super::{Desk, Report};
+use super::{Desk, Look, Report};
 use crate::lock::{Case, Ground, Override, Verdict, Warrant};
 use crate::store::{Access, Action, BATCH, Entry, Outcome, Right, Scope};
 
@@ -16,6 +16,32 @@ pub struct Request {
     pub reason: Option<String>,
     /// Their override, if any.
     pub by: Option<Override>,
+}
+
+/// What the fresh reading says of one target.
+enum Step {
+    /// That row is no longer there.
+    Missed(Ending),
+    /// It may not go.
+    Stays(Entry),
+    /// It is to be deleted.
+    Goes(Warrant, Entry),
+}
+
+impl Step {
+    fn entry(&self) -> Option<Entry> {
+        match self {
+            Self::Missed(_) => None,
+            Self::Stays(entry) | Self::Goes(_, entry) => Some(entry.clone()),
+        }
+    }
+
+    fn order(&self) -> Option<(Warrant, Entry)> {
+        match self {
+            Self::Missed(_) | Self::Stays(_) => None,
+            Self::Goes(warrant, entry) => Some((warrant.clone(), entry.clone())),
+        }
+    }
 }
 
 impl Desk {
@@ -62,44 +88,45 @@ impl Desk {
         // Read afresh and judge again.
         let keys: Vec<_> = targets.iter().map(|seen| seen.row.key.clone()).collect();
         let look = self.look(Scope::Named(&keys)).await.map_err(failed)?;
-        let by = request.by.as_ref();
-        let reason = by.map(|by| by.reason().into()).or(request.reason.clone());
-        let (mut endings, mut entries, mut orders) = (Vec::new(), Vec::new(), Vec::new());
-        for seen in targets {
-            let fresh = match find_again(&seen.row, &look) {
-                Ok(fresh) => fresh,
-                Err(ending) => {
-                    endings.push(Some(ending));
-                    continue;
-                }
-            };
-            let intent = self.intent(&look, Action::Release, fresh)?.judged(fresh);
-            let mut entry =
-                Entry { ground: by.map(Override::ground), reason: reason.clone(), ..intent };
-            endings.push(match self.decide(seen, fresh, &look.access, by) {
-                Ok(warrant) => {
-                    orders.push((warrant, entry.clone()));
-                    None
-                }
-                Err(ending) => {
-                    (entry.outcome, entry.detail) = ending.clone();
-                    Some(ending)
-                }
-            });
-            entries.push(entry);
-        }
+        let steps = targets.iter().map(|seen| self.step(seen, &look, request));
+        let steps = steps.collect::<Result<Vec<_>, _>>()?;
 
-        // Write the intent, delete, and record what the server did.
+        // Write the intents. The refusals go on record with them.
+        let entries: Vec<_> = steps.iter().filter_map(Step::entry).collect();
+        let orders: Vec<_> = steps.iter().filter_map(Step::order).collect();
         let recorded = if entries.is_empty() { Ok(()) } else { self.record(entries).await };
-        let mut answered = Vec::new();
+
+        // Delete, and record what the server did.
+        let mut answered: Vec<_> = orders.iter().map(|(_, entry)| entry.clone()).collect();
         if !orders.is_empty() {
             recorded?;
             let answers = self.store.release(&orders).await;
-            answered = orders.into_iter().map(|(_, entry)| entry).collect();
             self.conclude(&mut answered, answers).await;
         }
-        let mut answered = answered.into_iter().map(|entry| (entry.outcome, entry.detail));
-        Ok(endings.into_iter().filter_map(|ending| ending.or_else(|| answered.next())).collect())
+        let mut answered = answered.into_iter();
+        let ending = |step| match step {
+            Step::Missed(ending) => Some(ending),
+            Step::Stays(entry) => Some((entry.outcome, entry.detail)),
+            Step::Goes(..) => answered.next().map(|entry| (entry.outcome, entry.detail)),
+        };
+        Ok(steps.into_iter().filter_map(ending).collect())
+    }
+
+    fn step(&self, seen: &Case, look: &Look, request: &Request) -> Result<Step, Ending> {
+        let fresh = match find_again(&seen.row, look) {
+            Ok(fresh) => fresh,
+            Err(ending) => return Ok(Step::Missed(ending)),
+        };
+        let by = request.by.as_ref();
+        let entry = Entry {
+            ground: by.map(Override::ground),
+            reason: by.map(|by| by.reason().into()).or_else(|| request.reason.clone()),
+            ..self.intent(look, Action::Release, fresh)?.judged(fresh)
+        };
+        Ok(match self.decide(seen, fresh, &look.access, by) {
+            Ok(warrant) => Step::Goes(warrant, entry),
+            Err((outcome, detail)) => Step::Stays(Entry { outcome, detail, ..entry }),
+        })
     }
 
     fn decide(

@@ -11,7 +11,8 @@ use super::{Desk, Report};
 use crate::lock::Reading;
 use crate::store::{Action, Audit, BATCH, Depth, Entry, Fetched, Outcome, Scope, Search};
 
-/// How the detail ends of a release that probably took its row.
+/// How the detail ends of a release that probably took its row. A restore goes by these words,
+/// so they are part of the journal's format.
 pub(super) const MOST_LIKELY: &str = "that lock is gone, most likely by this release.";
 
 /// How long a change that began just in time may take to commit.

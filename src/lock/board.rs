@@ -6,7 +6,9 @@ use std::sync::Arc;
 use chrono::{DateTime, FixedOffset};
 
 use super::case::Dossier;
-use super::{Case, Instant, Keep, LockRow, Rules, Session, SessionRow, Zone, holder_key};
+use super::{
+    Case, Instant, Keep, LockRow, Rules, Session, SessionRow, Zone, holder_key, plain_key,
+};
 
 /// The facts that one call to a store brings.
 #[derive(Clone, Debug, Default)]
@@ -116,24 +118,12 @@ impl Board {
         }
     }
 
-    /// The lock on the document that an operator named.
+    /// The lock on the document that an operator named. Failing an exact match, letter case does
+    /// not count, and it is read as a [`plain_key`].
     pub fn named(&self, typed: &str) -> Option<&Case> {
-        self.cases.get(self.position(typed)?)
-    }
-
-    /// The index of that lock. Failing an exact match, letter case, leading zeros and a
-    /// GUID's braces are forgiven.
-    pub fn position(&self, typed: &str) -> Option<usize> {
-        let find = |is: &dyn Fn(&str) -> bool| self.cases.iter().position(|case| is(&case.row.key));
-        find(&|key| key == typed).or_else(|| match typed.parse::<i128>().map(|n| n.to_string()) {
-            Ok(number) if number == typed => None,
-            Ok(number) => find(&|key| key == number),
-            Err(_) => {
-                let folded = |text| str::chars(text).flat_map(char::to_lowercase);
-                self.cases.iter().position(|case| {
-                    folded(&case.row.key).eq(folded(typed.trim_matches(['{', '}'])))
-                })
-            }
+        self.cases.iter().find(|case| case.row.key == typed).or_else(|| {
+            let plain = plain_key(typed).to_lowercase();
+            self.cases.iter().find(|case| case.row.key.to_lowercase() == plain)
         })
     }
 

@@ -18,7 +18,7 @@ pub use board::{Board, Log, Reading};
 pub use case::Case;
 pub use holder::{Holder, LeftBehind};
 pub use keep::Keep;
-pub use row::{LockRow, holder_key};
+pub use row::{LockRow, holder_key, plain_key};
 pub use rules::Rules;
 pub use session::{Session, SessionRow};
 pub use time::{Instant, Stamp, Zone};

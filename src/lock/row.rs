@@ -39,3 +39,11 @@ impl LockRow {
 pub fn holder_key(login: &str) -> String {
     login.trim_end_matches(' ').to_lowercase()
 }
+
+/// A typed REFNO without leading zeros or a GUID's braces.
+pub fn plain_key(typed: &str) -> String {
+    match typed.parse::<i128>() {
+        Ok(number) => number.to_string(),
+        Err(_) => typed.trim_matches(['{', '}']).into(),
+    }
+}

@@ -32,7 +32,8 @@ impl Stamp {
     }
 
     fn with_offset(&self) -> Option<Instant> {
-        self.0.parse().ok()
+        // SQL Server's range. Far beyond it, date arithmetic overflows.
+        self.0.parse().ok().filter(|at: &Instant| (1..=9999).contains(&at.year()))
     }
 }
 

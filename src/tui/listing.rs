@@ -9,7 +9,7 @@ use memchr::memmem;
 
 use super::Event;
 use crate::desk::{Directory, Update};
-use crate::lock::{Board, Case, Verdict};
+use crate::lock::{Board, Case, Verdict, plain_key};
 use crate::text::squeezed;
 
 /// The column that rows are sorted by.
@@ -151,9 +151,8 @@ impl Listing {
         holders.flat_map(|(_, held)| held).for_each(|&index| fits[index] = true);
 
         let line = |key: &str| self.keys.lines_with(&format!("\n{key}\n")).next();
-        let exact = line(&needle).or_else(|| {
-            line(&needle.parse::<i128>().ok().filter(|_| needle.starts_with('0'))?.to_string())
-        });
+        let plain = Some(plain_key(&needle)).filter(|plain| *plain != needle);
+        let exact = line(&needle).or_else(|| line(&plain?));
         Found { fits, exact, in_numbers }
     }
 }

@@ -25,6 +25,7 @@ CREATE TABLE `entries` (
     detail     TEXT NOT NULL
 ) STRICT;
 INSERT INTO entries VALUES('01a2d768-57e3-7c73-a7e0-7f9c8645ec7e','bed','dbo._edit','2027-01-02T17:17:49.410Z','2027-01-02T17:18:04.410Z','release','helpdesk1','helpdesk1','480112','magazyn4','2026-03-10 08:19:00',NULL,'{"REFNO":480112,"LOGIN":"magazyn4","KIEDY":"2026-03-10 08:19:00"}','orphaned','{"sentence":"Taken 298 days ago, and the holder is not around.","sessions":[],"log_newest":null}','confirmed','zażółć',NULL,'released','The document is free.');
+INSERT INTO entries VALUES('01a2d768-57e3-7c73-a7e0-7f9c8645ec7f','bed','dbo._edit','2027-01-02T17:17:49.410Z','2027-01-02T17:18:04.410Z','release','helpdesk1','helpdesk1','480115','magazyn4','2026-03-10 08:19:00',NULL,'{"REFNO":480115,"LOGIN":"magazyn4","KIEDY":"2026-03-10 08:19:00"}','orphaned','{"sentence":"Taken 298 days ago, and the holder is not around.","sessions":[],"log_newest":null}','confirmed','zażółć',NULL,'gone','Settled by reading again at 2027-01-02 17:18:30 +00:00: that lock is gone, most likely by this release.');
 CREATE INDEX `entries_by_time` ON `entries` (site, lock_table, at);
 CREATE INDEX `entries_unsettled` ON `entries` (site, lock_table, at) WHERE outcome = 'unknown';
 COMMIT;

@@ -225,10 +225,32 @@ fn show_takes_a_number_and_release_only_a_refno() {
     assert_eq!([&shown["refno"], &shown["other_matches"][0]["refno"]], ["1", "2"]);
     program.on_sandbox("show 7").assert_failed(3, "these are locked: 1 (WZ 1/26, PZ 7/26)");
     program.on_sandbox("show WZ_9/26").assert_failed(3, "(REFNO 9) is not locked");
-    assert_eq!(
-        program.on_sandbox("release PZ_7/26 --yes --format json").column("outcome"),
-        ["refused"]
+
+    program.sql("INSERT INTO a VALUES (2, '20261184')");
+    let ran = program.on_sandbox("release PZ_7/26 20261184 WZ_9/26 77 --yes --format json");
+    assert_eq!(ran.column("outcome"), ["refused", "refused", "gone", "gone"]);
+    assert_eq!(ran.column("detail")[1], "That is a document's number. Give its REFNO: 2.");
+}
+
+#[test]
+fn a_trigger_that_rolls_a_sandbox_back_leaves_every_lock() {
+    let program = Program::with_sandbox();
+    program.sql(
+        "INSERT INTO _edit SELECT 11, LOGIN, KIEDY FROM _edit WHERE REFNO = 1;
+         INSERT INTO _edit SELECT 12, LOGIN, KIEDY FROM _edit WHERE REFNO = 1;
+         CREATE TRIGGER t BEFORE DELETE ON _edit WHEN old.REFNO = 11
+         BEGIN SELECT RAISE(ROLLBACK, 'no'); END",
     );
+    assert_eq!(program.on_sandbox("sweep --yes --format json").column("outcome"), ["failed"; 3]);
+    assert_eq!(program.count("_edit"), 5);
+}
+
+#[test]
+fn a_time_beyond_the_calendar_is_no_time() {
+    let program = Program::with_sandbox();
+    program.sql("UPDATE _edit SET KIEDY = '+262142-12-31T23:59:59Z' WHERE REFNO = 1");
+    let verdicts = program.on_sandbox("list --login magazyn4 --format json").column("verdict");
+    assert_eq!(verdicts, ["unverified"]);
 }
 
 #[test]

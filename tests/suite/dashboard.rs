@@ -244,6 +244,11 @@ async fn a_pasted_refno_is_found_whatever_the_filter() {
     assert!(pilot.selected().contains(" 480140 "));
     pilot.sql("DELETE FROM _edit WHERE REFNO = 480140").await;
     pilot.assert_shows("480140 is not locked");
+
+    pilot.sql("DROP TABLE _edit; CREATE TABLE _edit (REFNO, LOGIN, KIEDY)").await;
+    pilot.sql("INSERT INTO _edit VALUES ('6F9619FF-8B86', 'older', '2026-01-01 08:00:00')").await;
+    pilot.send(Event::Input(Input::Paste("{6f9619ff-8b86}".into())));
+    assert!(pilot.selected().contains(" 6F9619FF-8B86 "));
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ use lockdesk::store::{Role, Scope};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use crate::support::bed::{Bed, on_sandbox};
+use crate::support::bed::{Bed, history_of, on_sandbox};
 use crate::support::fake::Scripted;
 use crate::support::{journal_of, on_both_stores};
 
@@ -116,7 +116,7 @@ async fn no_write_is_sent_when_read_only_or_without_the_right() {
         let mut first = for_all(&desk, None).await;
         first.targets.truncate(1);
         outcomes(&desk, &first).await;
-        let released = desk.history_of("9").await.entries.remove(0);
+        let released = history_of(&desk, "9").await.entries.remove(0);
         for read_only in [true, false] {
             let store = Scripted::around(bed.store());
             (bed.config.read_only, store.script.lock().role) =
@@ -235,7 +235,11 @@ async fn a_journal_of_every_released_format_opens_whole() {
             .unwrap();
 
         let desk = bed.desk();
-        let history = desk.history_of("480112").await;
+        assert!(
+            history_of(&desk, "480115").await.last_release("480115").is_some(),
+            "one that was settled"
+        );
+        let history = history_of(&desk, "480112").await;
         let released = history.last_release("480112").unwrap();
         assert_eq!(
             (released.ground, released.reason.as_deref()),

@@ -160,6 +160,8 @@ impl Sandbox {
                         done.push(entry);
                         Answer::Done
                     }
+                    // A trigger has rolled the whole batch back. Later rows would commit unrecorded.
+                    Answer::Failed(error) if attempt.is_autocommit() => return Err(error),
                     rolled_back => rolled_back,
                 }
             });

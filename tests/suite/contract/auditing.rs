@@ -7,7 +7,7 @@ use lockdesk::store::Outcome::{Changed, Ended, Gone, Kept, Refused, Released, Re
 use lockdesk::store::{Answer, Audit, Fault, Scope, Search};
 
 use crate::releasing::{for_all, outcomes};
-use crate::support::bed::{Bed, EDIT, LOG, LOG_KEYS, on_server, verdicts, warrant};
+use crate::support::bed::{Bed, EDIT, LOG, LOG_KEYS, history_of, on_server, verdicts, warrant};
 use crate::support::on_both_stores;
 
 on_both_stores!(
@@ -69,7 +69,7 @@ async fn operators_see_each_others_history_once(bed: &mut Bed) {
     );
     assert_eq!(found(&first, Search { limit: Some(1), ..all() }).await, "1 second");
 
-    let forced = first.history_of("1").await.entries.remove(0);
+    let forced = history_of(&first, "1").await.entries.remove(0);
     assert_eq!(
         (forced.ground, forced.reason.as_deref()),
         (Some(Ground::Forced), Some("zażółć; --"))
@@ -131,7 +131,7 @@ async fn a_restore_puts_back_every_column(bed: &mut Bed) {
         }
         let desk = bed.desk();
         assert_eq!(outcomes(&desk, &for_all(&desk, None).await).await, [Released]);
-        let history = desk.history_of("7").await;
+        let history = history_of(&desk, "7").await;
         let released = history.last_release("7").unwrap();
         assert_eq!(desk.restore(released, None).await.outcome, Restored);
         assert_eq!(
@@ -139,7 +139,7 @@ async fn a_restore_puts_back_every_column(bed: &mut Bed) {
             1
         );
         assert_eq!(desk.restore(released, None).await.outcome, Changed);
-        assert_eq!(desk.history_of("7").await.last_release("7"), None);
+        assert_eq!(history_of(&desk, "7").await.last_release("7"), None);
     }
 }
 

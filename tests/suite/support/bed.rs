@@ -12,12 +12,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use chrono::{NaiveDateTime, SubsecRound, TimeDelta, Utc};
 use futures_util::FutureExt;
 use lockdesk::config::{Config, Login, Password, Server, TableName};
-use lockdesk::desk::{Desk, Identity, Site};
+use lockdesk::desk::{Desk, History, Identity, Site};
 use lockdesk::lock::{Board, Case, Warrant};
 use lockdesk::store::sandbox::Sandbox;
 use lockdesk::store::sqlserver::SqlServer;
 use lockdesk::store::{
-    Access, Action, Answer, Audit, Database, Depth, Entry, Role, Scope, Signature, Store,
+    Access, Action, Answer, Audit, Database, Depth, Entry, Role, Scope, Search, Signature, Store,
 };
 use secrecy::ExposeSecret;
 use tempfile::TempDir;
@@ -381,4 +381,9 @@ pub fn verdicts(board: &Board) -> Vec<String> {
 /// A warrant for an orphan.
 pub fn warrant(case: &Case) -> Warrant {
     Warrant::issue(case, None).unwrap()
+}
+
+/// One document's history.
+pub async fn history_of(desk: &Desk, refno: &str) -> History {
+    desk.history(&Search { refnos: vec![refno.into()], ..Search::default() }).await
 }
