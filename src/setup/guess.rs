@@ -112,6 +112,15 @@ pub fn rank(name: &str, words: &[&str]) -> Option<(bool, usize, usize)> {
     Some((whole != words[place], place, name.len()))
 }
 
+/// Whether a kind of event says "signed out" and nothing else. One such as `LOGOUT_CANCELLED`,
+/// taken for a sign-out, would orphan the locks of somebody at work.
+pub fn is_sign_out_event(kind: &str) -> bool {
+    let mut letters = deunicode::deunicode(kind).to_lowercase();
+    letters.retain(|letter| letter.is_ascii_alphabetic());
+    let word = letters.trim_start_matches("user").trim_end_matches("uzytkownika");
+    SIGN_OUT.contains(&word) || ["wylogowanie", "wylogowano", "wylogowany"].contains(&word)
+}
+
 /// A table's columns, from which each is picked at most once.
 pub struct Picker(Vec<(ColumnName, Kind)>);
 

@@ -154,7 +154,7 @@ impl LogGuess {
         self.ended = self.ended.take().filter(|end| is_plain(end) && rows.iter().any(is_open));
         let kinds = rows.iter().filter_map(|row| row[3].as_deref()).map(str::trim);
         self.sign_out =
-            kinds.filter(|kind| rank(kind, guess::SIGN_OUT).is_some()).map(Into::into).collect();
+            kinds.filter(|kind| guess::is_sign_out_event(kind)).map(Into::into).collect();
         self.sign_out.sort();
         self.sign_out.dedup();
     }

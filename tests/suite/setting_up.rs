@@ -41,9 +41,10 @@ async fn columns_are_recognised_in_polish_and_english(bed: &mut Bed) {
         ),
         (
             "ID_SESSIONLOG int PRIMARY KEY, KIEDY datetime, UZYTKOWNIK varchar(9), SESJA varchar(9), ZDARZENIE varchar(20)",
-            "(1, @9, 'a', 's', 'Logowanie'), (2, @5, 'a', 's', 'Wylogowanie')",
+            "(1, @9, 'a', 's', 'Logowanie'), (2, @5, 'a', 's', 'Wylogowanie'),
+             (3, @4, 'b', 't', 'Wylogowanie odmowa'), (4, @3, 'b', 't', 'LOGOUT_CANCELLED'), (5, @2, 'b', 't', 'UserLogOut')",
             "login=uzytkownik started=kiedy",
-            "login=uzytkownik at=kiedy session=sesja event=zdarzenie sign_out=[wylogowanie]",
+            "login=uzytkownik at=kiedy session=sesja event=zdarzenie sign_out=[userlogout, wylogowanie]",
         ),
     ];
     for (columns, rows, as_sign_ins, as_activity) in logs {
@@ -123,6 +124,16 @@ async fn doctor_finds_faults_and_its_fixes_work(bed: &mut Bed) {
         bed.sql(&statement).await;
     }
     assert_eq!(troubles(bed).await, []);
+}
+
+#[test]
+fn doctor_doubts_a_zone_that_nothing_recent_proves() {
+    let mut program = Program::with_sandbox();
+    program.set("TZ", "UTC");
+    program.configure("timezone = 'Asia/Tokyo'\n[sessions]\nlast_seen = 'SEEN'");
+    assert!(program.on_sandbox("doctor").out.contains("warn  clock"));
+    program.sql("UPDATE _sessionlog SET SEEN = datetime('now', '+9 hours')");
+    assert!(program.on_sandbox("doctor").out.contains("ok    clock"));
 }
 
 #[test]

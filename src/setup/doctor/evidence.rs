@@ -9,6 +9,9 @@ use crate::lock::{Board, Finding, Instant, Stamp, Zone};
 use crate::store::{Lookup, StoreError, Survey};
 use crate::text::{count, spoken};
 
+/// While people are at work, the log has an entry newer than this.
+const RECENT: TimeDelta = TimeDelta::hours(1);
+
 pub(super) async fn check(checks: &mut Checks, desk: &Desk, look: &Look) -> Result<(), StoreError> {
     let (log, board) = (&desk.mapping.sessions, &look.board);
     let mut newest = None;
@@ -101,7 +104,7 @@ fn log_is_written(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
             format!("{finding}, though locks have been taken since."),
             [fix],
         );
-    } else if board.now - newest >= TimeDelta::hours(1) {
+    } else if board.now - newest >= RECENT {
         checks.warn(
             "log activity",
             format!("{finding}. That is wrong if people are at work now."),
@@ -138,12 +141,22 @@ fn clock(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
     let lead =
         leads.filter(|&lead| lead > board.rules.idle_after && lead < TimeDelta::days(1)).max();
     let server = format!("The server's clock is {}", board.clock.format("%F %T %:z"));
+    let is_elsewhere = board.zone.local(board.now).offset() != board.clock.offset();
+    let is_recent = newest.is_some_and(|at| board.now - at < RECENT);
     match (lead, board.zone) {
         (Some(lead), _) => checks.add(
             Status::Fail,
             "clock",
             format!("{server}, and stamps run {} ahead of it.", spoken(lead)),
             [fix],
+        ),
+        // A zone too far east makes everything look older, so nothing runs ahead to show it.
+        (None, Zone::Named(zone)) if is_elsewhere && !is_recent => checks.warn(
+            "clock",
+            format!(
+                "{server}. Stamps are read in {zone}, and none is recent enough to prove that."
+            ),
+            fix,
         ),
         (None, Zone::Named(zone)) => {
             checks.pass("clock", format!("{server}, and stamps are read in {zone}."))
