@@ -110,6 +110,8 @@ pub struct App {
     pub(super) now: Instant,
     /// When the dashboard was opened or last had any input.
     pub(super) touched: Instant,
+    /// Whether the last keys look like a word that was typed without `/`.
+    pub(super) mid_word: bool,
 
     pub(super) feed: Option<Feed>,
     /// The present outage, and when it was last reported.
@@ -149,6 +151,7 @@ impl App {
             size,
             now,
             touched: now,
+            mid_word: false,
             feed: None,
             outage: None,
             paused: false,

@@ -23,6 +23,11 @@ impl Records {
         self.entries().get(self.cursor.index)
     }
 
+    /// Drops what was found, until the next answer.
+    pub fn forget(&mut self) {
+        (self.found, self.cursor) = (None, Cursor::default());
+    }
+
     /// The cursor stays on its entry.
     pub fn show(&mut self, history: History, directory: Directory) {
         let is_selected =

@@ -205,6 +205,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(LOCKS, &[Plain(Char('K'))], Action::Keep, "keep, renew or end", Some(("K", "keep", 2))),
     bind(&[In(History)], &[Plain(Char('u'))], Action::Undo, "", Some(("u", "put back", 1))),
     bind(LOCKS, &[Plain(Char('u'))], Action::Undo, "undo a release", Some(("u", "undo", 5))),
+    bind(&[In(Holders)], &[Plain(Char('u'))], Action::Undo, "", None),
     bind(&[In(Holders)], &[Plain(Enter)], Action::Open, "", Some(("enter", "their locks", 2))),
     bind(&[In(Locks), In(History)], &[Plain(Enter)], Action::Open, "enlarge the details", Some(("enter", "details", 7))),
     bind(TABLES, &[Plain(Char('y'))], Action::Copy, "copy for a ticket", Some(("y", "copy", 4))),

@@ -228,11 +228,33 @@ async fn attention_lapses_without_keys_and_any_key_brings_it_back() {
 }
 
 #[tokio::test]
+async fn a_login_typed_without_a_slash_confirms_nothing() {
+    for word in ["spedy", "edy", "porady"] {
+        let mut pilot = Pilot::new().await;
+        assert!(!pilot.starts(word), "{word}");
+        pilot.assert_shows("Typing a name?");
+        pilot.wait(1);
+        assert!(pilot.starts("y"), "{word}");
+    }
+}
+
+#[tokio::test]
+async fn a_release_is_undone_from_the_holders_view() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("2/biuro2⏎dy").await;
+    assert!(!pilot.is_locked(479310));
+    pilot.act("uy").await;
+    assert!(pilot.is_locked(479310));
+}
+
+#[tokio::test]
 async fn an_unreadable_log_gets_a_banner_and_no_orphan() {
     let mut pilot = Pilot::new().await;
     pilot.sql("DROP TABLE _sessionlog").await;
     pilot.assert_shows("0 orphaned");
     assert_snapshot!(pilot.screen());
+    pilot.press("2d");
+    pilot.assert_shows("Their sessions have not been read");
 }
 
 #[tokio::test]

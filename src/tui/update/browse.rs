@@ -7,7 +7,6 @@ use crate::lock::Verdict;
 use crate::output::{Figure, Named, write_excel};
 use crate::text::clean;
 use crate::tui::app::{App, Effect, Mode};
-use crate::tui::cursor::Cursor;
 use crate::tui::keys::{Action, Motion, View};
 
 impl App {
@@ -79,7 +78,7 @@ impl App {
                 let before = self.records.find.value().to_owned();
                 edit(&mut self.records.find);
                 if before != self.records.find.value() {
-                    (self.records.found, self.records.cursor) = (None, Cursor::default());
+                    self.records.forget();
                 }
             }
         }

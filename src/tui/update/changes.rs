@@ -34,8 +34,11 @@ impl App {
     fn release_prompt(&self) -> Result<ReleasePrompt, &'static str> {
         let may_force = self.forbidden(Right::Force).is_none();
         if self.view == View::Holders {
-            let LeftBehind { left, staying } =
-                self.selected_holder().ok_or("Nobody holds a lock.")?.left_behind();
+            let holder = self.selected_holder().ok_or("Nobody holds a lock.")?;
+            let LeftBehind { left, staying } = holder.left_behind();
+            if left.is_empty() && holder.cases().all(|case| case.sessions().is_none()) {
+                return Err("Their sessions have not been read, so nothing shows what they left.");
+            }
             if left.is_empty() {
                 return Err("Their locks are kept or may be in use. Enter shows them one by one.");
             }
@@ -65,10 +68,13 @@ impl App {
 
     /// Goes to the history of the REFNO being found, or else of the last one released here.
     fn find_release(&mut self) {
-        let sought = self.list.sought_refno_is_free.then(|| self.list.query.text().to_owned());
+        let is_sought = self.view == View::Locks && self.list.sought_refno_is_free;
+        let sought = is_sought.then(|| self.list.query.text().to_owned());
         let refno = sought.or_else(|| self.last_released.clone());
         self.show(View::History);
         self.edit_find(|find| *find = refno.clone().unwrap_or_default().into());
+        // The newest entries are not there yet, and the cursor would stay on an old one.
+        self.records.forget();
         match refno {
             Some(refno) => self.awaited = Some(Awaited::Release(refno)),
             None => self.tell(false, "Choose the release to undo, and press u."),

@@ -4,9 +4,10 @@ mod browse;
 mod changes;
 mod news;
 
+use std::mem;
 use std::time::{Duration, Instant};
 
-use crossterm::event::{Event as Input, KeyEventKind};
+use crossterm::event::{Event as Input, KeyEvent, KeyEventKind};
 use ratatui::layout::Size;
 
 use super::app::{App, Effect, Event, Mode, Notice};
@@ -16,6 +17,9 @@ use super::prompt::Prompt;
 use super::{field, view};
 
 const NOTICE_TIME: Duration = Duration::from_secs(10);
+
+/// The longest pause between the letters of one word.
+const WORD_PACE: Duration = Duration::from_millis(700);
 
 impl App {
     /// Applies an event that happened at `now`.
@@ -57,7 +61,7 @@ impl App {
     }
 
     fn on_input(&mut self, input: &Input) -> Option<Effect> {
-        self.touched = self.now;
+        let pause = self.now.saturating_duration_since(mem::replace(&mut self.touched, self.now));
         match input {
             Input::Resize(width, height) => self.size = Size::new(*width, *height),
             // Windows reports a key's release too.
@@ -68,7 +72,9 @@ impl App {
                     Mode::Working { .. } => {}
                     _ => self.awaited = None,
                 }
-                match keys::action(self.context(), key) {
+                let action = keys::action(self.context(), key);
+                self.watch_for_a_word(key, action, pause);
+                match action {
                     Some(action) => return self.on_action(action),
                     None => self.on_typing(input),
                 }
@@ -81,6 +87,15 @@ impl App {
             _ => {}
         }
         None
+    }
+
+    /// A login that is typed without `/` presses keys, and many have `dy` in them. A word shows
+    /// itself by a letter that nobody presses on the way to a release.
+    fn watch_for_a_word(&mut self, key: &KeyEvent, action: Option<Action>, pause: Duration) {
+        let is_stray =
+            matches!(self.mode, Mode::Browse) && matches!(action, None | Some(Action::Export));
+        self.mid_word = key.code.as_char().is_some_and(char::is_alphabetic)
+            && (is_stray || (self.mid_word && pause < WORD_PACE));
     }
 
     fn on_typing(&mut self, input: &Input) {
@@ -105,6 +120,9 @@ impl App {
                 self.mode = Mode::Browse;
             }
             (Action::Back, _) | (Action::Accept, Mode::Find) => self.mode = Mode::Browse,
+            (Action::Confirm, Mode::Prompt(prompt)) if self.mid_word => {
+                prompt.complain(Some("Typing a name? Press Esc, then / to find it.".into()));
+            }
             (Action::Confirm, Mode::Prompt(_)) => return self.confirm(),
             (Action::Accept, Mode::Prompt(prompt)) if prompt.is_on_last_field() => {
                 return self.confirm();

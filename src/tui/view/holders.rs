@@ -13,11 +13,20 @@ use crate::text::{count, short};
 use crate::tui::App;
 
 pub fn draw(frame: &mut Frame<'_>, area: Rect, app: &App) {
+    let cursor = app.holders.cursor;
+    let holders =
+        app.list.board().into_iter().flat_map(|board| app.holders.rows_from(cursor.top, board));
+    let holders: Vec<_> = holders.take(grid::page(area)).collect();
+    // Part of a name is still of use, and part of a phone number is not.
+    let phones = holders
+        .iter()
+        .filter_map(|holder| app.directory.person(Some(holder.login()))?.phone.as_ref());
+    let phone = phones.map(String::len).max().unwrap_or(0).clamp(9, 20);
     let grid = Grid::fit(
         [
             Column::new("Login", 12, 24, 0),
-            Column::new("Name", 18, 30, 2).only_if(app.has_people),
-            Column::new("Phone", 9, 16, 1).only_if(app.has_people),
+            Column::new("Name", 13, 30, 2).only_if(app.has_people),
+            Column::new("Phone", phone, phone, 1).only_if(app.has_people),
             Column::new("Locks", 5, 5, 0).right(),
             Column::new("Orphaned", 8, 8, 0).right(),
             Column::new("Oldest", 7, 7, 0).right(),
@@ -25,9 +34,6 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, app: &App) {
         ],
         area,
     );
-    let cursor = app.holders.cursor;
-    let holders =
-        app.list.board().into_iter().flat_map(|board| app.holders.rows_from(cursor.top, board));
     let rows = (cursor.top..)
         .zip(holders)
         .map(|(index, holder)| row(app, &grid, holder, index == cursor.index));
