@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use super::print::say;
 use crate::config::ConfigError;
 use crate::text::clean;
 
@@ -23,8 +24,15 @@ pub(super) fn answers(question: &str, default: &str) -> io::Result<String> {
 }
 
 pub(super) fn agrees(question: &str, default: bool) -> io::Result<bool> {
-    let answer = read(&format!("{question} {} ", if default { "[Y/n]" } else { "[y/N]" }))?;
-    Ok(if answer.is_empty() { default } else { ["y", "yes"].contains(&&*answer.to_lowercase()) })
+    let prompt = format!("{question} {} ", if default { "[Y/n]" } else { "[y/N]" });
+    loop {
+        match &*read(&prompt)?.to_lowercase() {
+            "" => return Ok(default),
+            "y" | "yes" => return Ok(true),
+            "n" | "no" => return Ok(false),
+            _ => say("Answer y or n."),
+        }
+    }
 }
 
 fn read(prompt: &str) -> io::Result<String> {

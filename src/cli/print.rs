@@ -8,7 +8,11 @@ use clap::ValueEnum;
 use super::Exit;
 use crate::desk::Report;
 use crate::output::{Object, Record, write_csv, write_excel, write_json, write_table};
+use crate::store::Outcome;
 use crate::text::clean;
+
+/// Above this many outcomes, their totals follow them.
+const MANY: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -90,6 +94,13 @@ impl Output {
             [&report.refno, login, report.outcome.name(), &report.detail].map(String::from)
         };
         self.table(reports, ["REFNO", "LOGIN", "OUTCOME", "DETAIL"], row, "")?;
+        if self.format == Format::Table && reports.len() > MANY {
+            let total = |outcome| reports.iter().filter(|report| report.outcome == outcome).count();
+            let totals = Outcome::ALL.into_iter().map(|outcome| (total(outcome), outcome));
+            let totals =
+                totals.filter(|&(n, _)| n > 0).map(|(n, outcome)| format!("{n} {outcome}"));
+            say(format!("In all: {}.", Vec::from_iter(totals).join(", ")));
+        }
         Ok(if reports.iter().all(|report| report.outcome.is_done()) {
             Exit::Done
         } else {

@@ -7,15 +7,16 @@ use super::args::{Global, refno};
 use super::print::{Format, Output, print, say};
 use super::{Exit, open};
 use crate::desk::{Desk, Directory, Notes, summary};
-use crate::lock::{Board, Case, Instant, Session};
+use crate::lock::{Board, Case, Instant, Session, holder_key};
 use crate::output::{Named, Object, write_json};
 use crate::store::{BATCH, Scope};
+use crate::text::count;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// The document's REFNO, or its number
-    #[arg(value_parser = refno, allow_negative_numbers = true)]
-    refno: String,
+    #[arg(required = true, value_name = "REFNO", value_parser = refno, allow_negative_numbers = true)]
+    words: Vec<String>,
     #[command(flatten)]
     output: Output,
 }
@@ -35,11 +36,12 @@ struct Explained<'a> {
 }
 
 pub(super) async fn run(global: &Global, args: &Args) -> anyhow::Result<Exit> {
+    let name = args.words.join(" ");
     let desk = open::desk(global).await?;
     let mut board = open::first_look(&desk, Scope::All).await?.board;
-    let (numbered, faults) = desk.refnos_numbered(&args.refno).await;
-    let others = numbered.iter().filter(|key| **key != args.refno);
-    let keys: Vec<_> = [&args.refno].into_iter().chain(others).cloned().collect();
+    let (numbered, faults) = desk.refnos_numbered(&name).await;
+    let others = numbered.iter().filter(|key| **key != name);
+    let keys: Vec<_> = [&name].into_iter().chain(others).cloned().collect();
     if !board.is_whole() {
         board = desk.look(Scope::Named(&keys[..keys.len().min(BATCH)])).await?.board;
     }
@@ -79,15 +81,19 @@ pub(super) async fn run(global: &Global, args: &Args) -> anyhow::Result<Exit> {
     let free: Vec<_> =
         numbered.iter().filter(|key| board.named(key).is_none()).map(String::as_str).collect();
     if !free.is_empty() {
-        say(format!("{} (REFNO {}) is not locked.", args.refno, free.join(", ")));
+        say(format!("{name} (REFNO {}) is not locked.", free.join(", ")));
     } else if cases.is_empty() {
-        say(not_found(&desk, &board, &args.refno).await);
+        say(not_found(&desk, &board, &name).await);
     }
     Ok(if cases.is_empty() { Exit::NotDone } else { Exit::Done })
 }
 
 /// Callers read out part of a number, and "not locked" would send them away.
 async fn not_found(desk: &Desk, board: &Board, text: &str) -> String {
+    if let Some(holder) = board.holder(&holder_key(text)) {
+        let locks = count(holder.cases().len(), "lock");
+        return format!("{text} is a login with {locks}, which `lockdesk list --login` shows.");
+    }
     let mut directory = Directory::default();
     desk.look_up_numbers(
         &mut directory,

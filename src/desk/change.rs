@@ -86,6 +86,10 @@ impl Desk {
                     (None, Some(fault)) => {
                         (Outcome::Gone, format!("No lock has that REFNO. {fault}"))
                     }
+                    (None, None) if !refnos.is_empty() => (
+                        Outcome::Gone,
+                        "No lock has that REFNO. `lockdesk show` finds part of a number.".into(),
+                    ),
                     (None, None) => ending(Action::Release, Answer::Gone),
                 };
             Report::about(name, ending)

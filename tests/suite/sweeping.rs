@@ -49,6 +49,8 @@ fn over_the_cap_or_without_evidence_nothing_goes() {
         "{ran:?}"
     );
 
+    assert!(program.on_sandbox("sweep --max 101").err.contains("In all: 101 would-release."));
+
     program.sql("ALTER TABLE _sessionlog RENAME TO away");
     let ran = program.on_sandbox("sweep --yes --max 101");
     assert!(ran.code == 1 && ran.err.contains("session log can't be read"), "{ran:?}");
