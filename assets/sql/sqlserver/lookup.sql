@@ -1,5 +1,5 @@
 {#- A few columns of any table, as text. -#}
-{% from "parts.sql" import like_column, settings, text, token %}
+{% from "parts.sql" import among, settings, text, token %}
 {{ settings() }}
 
 SELECT TOP ({{ limit }})
@@ -8,7 +8,7 @@ SELECT TOP ({{ limit }})
 {% endfor %}
 FROM {{ table }} AS t
 {% if filter and filter.cast %}
-WHERE t.{{ filter.name }} IN ({% for value in values %}{{ like_column(filter, value) }}{{ ", " if not loop.last }}{% endfor %})
+WHERE t.{{ filter.name }} IN {{ among(filter, values) }}
 {% elif filter %}
 WHERE {{ text("t." ~ filter.name, 900) }} IN ({{ values | join(", ") }})
 {% endif %}

@@ -29,6 +29,11 @@ TRY_CAST({{ value }} AS {{ column.cast }})
 {%- endif %}
 {%- endmacro %}
 
+{#- The values of an IN, converted once each rather than for every row, so that an index can seek. -#}
+{% macro among(column, values) -%}
+(SELECT {{ like_column(column, "v.wanted") }} FROM (VALUES ({{ values | join("), (") }})) AS v (wanted))
+{%- endmacro %}
+
 {#- @earliest in the own type of each column that the log is searched by, so that an index on it
     can seek. It is lowered first, because smalldatetime rounds and begins in 1900. -#}
 {% macro declare_bounds(log) -%}
@@ -39,9 +44,9 @@ DECLARE @earliest_{{ key }} {{ log[key].type_name }} = @earliest;
 {% endfor %}
 {%- endmacro %}
 
-{#- Rows of the lock table `l` on the document @key. -#}
+{#- Rows of the lock table `l` on the document @key, which the SELECT converts only once. -#}
 {% macro on_document(locks) -%}
-l.{{ locks.key.name }} = {{ like_column(locks.key, "@key") }}
+l.{{ locks.key.name }} = (SELECT {{ like_column(locks.key, "@key") }})
 {%- endmacro %}
 
 {#- The row that has @key, @login and @since, and with `lease` @expires. INTERSECT matches NULLs. -#}

@@ -1,9 +1,9 @@
 {#- One round trip: the locks, the clock and, if asked for, what the session log says of them.
     No NOLOCK and no READPAST: a skipped session would make a live lock look orphaned. -#}
-{% from "parts.sql" import declare_bounds, holder, like_column, settings, text, token %}
+{% from "parts.sql" import among, declare_bounds, holder, settings, text, token %}
 {% set named -%}
 {% if keys %}
-WHERE l.{{ locks.key.name }} IN ({% for key in keys %}{{ like_column(locks.key, key) }}{{ ", " if not loop.last }}{% endfor %})
+WHERE l.{{ locks.key.name }} IN {{ among(locks.key, keys) }}
 {% endif %}
 {%- endset %}
 {{ settings() }}
