@@ -45,7 +45,8 @@ impl Ledger {
 
     pub fn install(&self, connection: &Connection) -> Result<(), StoreError> {
         if !self.exists(connection)? {
-            let context = context! { audit => Entries::script(&self.audit)?, keeps => self.keeps, setup => quote(&self.setup) };
+            let (audit, setup) = (Entries::script(&self.audit)?, quote(&self.setup));
+            let context = context! { audit, setup, keeps => self.keeps };
             connection.execute_batch(&TEMPLATES.render("ledger.sql", context)?)?;
         }
         Ok(())

@@ -25,7 +25,7 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, app: &App) {
     let grid = Grid::fit(
         [
             Column::new("Login", 12, 24, 0),
-            Column::new("Name", 13, 30, 2).only_if(app.has_people),
+            Column::new("Name", 27 - phone, 30, 2).only_if(app.has_people),
             Column::new("Phone", phone, phone, 1).only_if(app.has_people),
             Column::new("Locks", 5, 5, 0).right(),
             Column::new("Orphaned", 8, 8, 0).right(),
