@@ -161,6 +161,8 @@ async fn steady(bed: &Bed) -> f64 {
 
 pub async fn poll(bed: &mut Bed) {
     fill(bed, 2, 5).await;
+    // The server gathers its statistics in the background, as it does for the long log below.
+    tokio::time::sleep(Duration::from_secs(70)).await;
     index(bed).await;
     let short = steady(bed).await;
     fill(bed, 2, 6).await;
