@@ -122,8 +122,9 @@ impl Board {
     /// not count, and it is read as a [`plain_key`].
     pub fn named(&self, typed: &str) -> Option<&Case> {
         self.cases.iter().find(|case| case.row.key == typed).or_else(|| {
-            let plain = plain_key(typed).to_lowercase();
-            self.cases.iter().find(|case| case.row.key.to_lowercase() == plain)
+            let plain = plain_key(typed);
+            let folded = |text| str::chars(text).flat_map(char::to_lowercase);
+            self.cases.iter().find(|case| folded(&case.row.key).eq(folded(&plain)))
         })
     }
 

@@ -16,6 +16,7 @@ mod dashboard;
 mod journeys;
 mod manual;
 mod outages;
+mod prompts;
 mod race;
 mod releasing;
 mod setting_up;

@@ -12,6 +12,9 @@ use crate::lock::Holder;
 use crate::text::{count, short};
 use crate::tui::App;
 
+/// What the other columns leave for these two on a screen 80 wide.
+const NAME_AND_PHONE: usize = 27;
+
 pub fn draw(frame: &mut Frame<'_>, area: Rect, app: &App) {
     let cursor = app.holders.cursor;
     let holders =
@@ -25,7 +28,7 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, app: &App) {
     let grid = Grid::fit(
         [
             Column::new("Login", 12, 24, 0),
-            Column::new("Name", 27 - phone, 30, 2).only_if(app.has_people),
+            Column::new("Name", NAME_AND_PHONE - phone, 30, 2).only_if(app.has_people),
             Column::new("Phone", phone, phone, 1).only_if(app.has_people),
             Column::new("Locks", 5, 5, 0).right(),
             Column::new("Orphaned", 8, 8, 0).right(),

@@ -94,7 +94,7 @@ impl Statement {
         locks: &LockTable,
         log: Option<&LogTable>,
         ledger: Ledger<'_>,
-        (warrant, entry): &(Warrant, Entry),
+        first: &(Warrant, Entry),
         orders: &[(Warrant, Entry)],
     ) -> Result<Self, StoreError> {
         let mut statement = Self::writing();
@@ -129,6 +129,7 @@ impl Statement {
                 ]);
             }
         }
+        let (warrant, entry) = first;
         let context = context! {
             locks, log, targets, witnesses,
             sign_outs => log.map(|log| statement.bind_all(&log.sign_outs)),

@@ -1,0 +1,196 @@
+//! Making changes from the dashboard: its prompts, their guards and undo.
+
+use crossterm::event::Event as Input;
+use lockdesk::desk::Update;
+use lockdesk::store::{Audit, Role};
+use lockdesk::tui::{Effect, Event, Job};
+
+use crate::support::pilot::Pilot;
+
+#[tokio::test]
+async fn a_prompt_that_cannot_show_its_target_cannot_be_confirmed() {
+    for (width, height) in [(7, 2), (14, 47), (80, 8)] {
+        let mut pilot = Pilot::new().await;
+        pilot.resize(width, height);
+        assert!(pilot.press("/480112⏎dy⎋/480377⏎dcrashed⏎spedycja1⏎").is_empty());
+        pilot.resize(80, 24);
+        assert!(matches!(pilot.press("⏎")[..], [Effect::Start(Job::Release(_))]));
+    }
+}
+
+#[tokio::test]
+async fn the_prompt_keeps_its_target_and_the_cursor_its_lock() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("↓↓d").await;
+    pilot.sql("INSERT INTO _edit VALUES (1, 'older', '2026-01-01 08:00:00')").await;
+    pilot.act("⎋").await;
+    assert!(pilot.selected().contains("480112"));
+    pilot.act("d").await;
+    pilot.sql("INSERT INTO _edit VALUES (2, 'older', '2026-01-02 08:00:00')").await;
+    pilot.act("y").await;
+    assert_eq!(
+        [1, 2, 479_310, 479_988, 480_112].map(|refno| pilot.is_locked(refno)),
+        [true, true, true, true, false]
+    );
+    pilot.assert_shows("480112 released");
+}
+
+#[tokio::test]
+async fn the_prompt_names_hidden_marks_and_a_mark_dies_with_its_row() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("/480112⏎ /480115⏎ /480163⏎d").await;
+    for text in [
+        "Release 2 orphaned locks?",
+        "480112  WZ 1184/26  magazyn4",
+        "480115  WZ 1185/26  magazyn4",
+    ] {
+        pilot.assert_shows(text);
+    }
+    pilot.act("⎋").await;
+    pilot.sql("UPDATE _edit SET KIEDY = '2026-03-10 08:20:00' WHERE REFNO = 480112").await;
+    pilot.act("dy").await;
+    assert_eq!(
+        [480_112, 480_115, 480_163].map(|refno| pilot.is_locked(refno)),
+        [true, false, true]
+    );
+}
+
+#[tokio::test]
+async fn a_lock_replaced_during_the_prompt_stays() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("/480112⏎d").await;
+    pilot.sql("UPDATE _edit SET KIEDY = '2026-03-10 08:20:00' WHERE REFNO = 480112").await;
+    pilot.act("y").await;
+    pilot.assert_shows("1 changed");
+    assert!(pilot.is_locked(480_112));
+}
+
+#[tokio::test]
+async fn only_y_confirms_an_orphan() {
+    let mut pilot = Pilot::new().await;
+    assert!(pilot.press("/480112⏎d⏎⏎ d⇥yes, why not⏎⏎").is_empty());
+    assert!(pilot.send(Event::Input(Input::Paste("y".into()))).is_none());
+    let effects = pilot.press("y");
+    assert!(
+        matches!(&effects[..], [Effect::Start(Job::Release(request))] if request.reason.as_deref() == Some("yes, why not"))
+    );
+}
+
+#[tokio::test]
+async fn an_override_needs_a_reason_and_the_holder() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("/480140⏎d⏎magazyn1⏎").await;
+    pilot.assert_shows("An override needs a reason.");
+    pilot.act("yyy⏎⌫2⏎").await;
+    pilot.assert_shows("Type it as it is shown above.");
+    assert!(pilot.is_locked(480_140));
+    pilot.act("⌫1⏎").await;
+    assert!(!pilot.is_locked(480_140));
+}
+
+#[tokio::test]
+async fn a_kept_lock_goes_only_by_force() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("/479988⏎dstuck job⏎integracja⏎").await;
+    pilot.assert_shows("A kept lock can only be forced.");
+    pilot.act("→⏎⏎⏎").await;
+    assert!(!pilot.is_locked(479_988));
+}
+
+#[tokio::test]
+async fn read_only_offers_no_change() {
+    let mut pilot = Pilot::with(|config| config.read_only = true).await;
+    assert!(!pilot.starts("dy⏎dyadyKx⏎uy2dy3uy1"));
+    pilot.press("d");
+    pilot.assert_shows("READ-ONLY");
+    pilot.assert_shows("This site is read-only");
+}
+
+#[tokio::test]
+async fn a_login_without_the_right_gets_a_dashboard_that_says_so() {
+    let mut pilot = Pilot::new().await;
+    let mut snapshot = pilot.snapshot().await;
+    (snapshot.access.role, snapshot.access.audit) = (Role::Viewer, Audit::Absent);
+    pilot.hear(Update::Snapshot(snapshot));
+    assert!(!pilot.starts("dy"));
+    pilot.assert_shows("This login has no right to delete locks");
+}
+
+#[tokio::test]
+async fn a_login_typed_without_a_slash_confirms_nothing() {
+    for word in ["spedy", "edy", "porady"] {
+        let mut pilot = Pilot::new().await;
+        assert!(!pilot.starts(word), "{word}");
+        pilot.assert_shows("Typing a name?");
+        pilot.wait(1);
+        assert!(pilot.starts("y"), "{word}");
+    }
+}
+
+#[tokio::test]
+async fn a_release_is_undone_from_the_holders_view() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("2/biuro2⏎dy").await;
+    assert!(!pilot.is_locked(479310));
+    pilot.act("uy").await;
+    assert!(pilot.is_locked(479310));
+}
+
+#[tokio::test]
+async fn a_long_release_shows_progress_and_can_be_stopped() {
+    let mut pilot = Pilot::new().await;
+    pilot.press("ady");
+    pilot.send(Event::Progress(3));
+    pilot.assert_shows("3 of 5 ███");
+    assert!(matches!(pilot.press("⎋")[..], [Effect::Stop]));
+}
+
+#[tokio::test]
+async fn a_crash_is_one_prompt_and_the_new_sessions_locks_stay() {
+    let mut pilot = Pilot::new().await;
+    pilot.sql("INSERT INTO _edit VALUES (5, 'kompletacja2', '2026-03-10 09:11:00')").await;
+    pilot.act("2/kompletacja2⏎dy⎋").await;
+    assert_eq!([5, 480_163, 480_402].map(|refno| pilot.is_locked(refno)), [false, false, true]);
+    pilot.act("d").await;
+    pilot.assert_shows("kept or may be in use");
+
+    pilot.act("/spedycja1⏎dmy PC crashed⏎spedycja1⏎").await;
+    assert!(!pilot.is_locked(480_377));
+}
+
+#[tokio::test]
+async fn undo_puts_the_lock_back_and_offers_to_keep_it() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("/480112⏎dyu").await;
+    pilot.assert_shows("Put this lock back?");
+    pilot.act("y").await;
+    pilot.assert_shows("Keep this lock?");
+    pilot.act("⏎").await;
+    assert!(pilot.selected().contains("kept") && pilot.selected().contains("3h 23m"));
+
+    pilot.act("K→⏎").await;
+    assert!(pilot.selected().contains("orphaned"));
+    pilot.act("3/480112 2026-03-10⏎").await;
+    pilot.assert_shows("1 of 4");
+    pilot.act("/wz1163⏎").await;
+    pilot.assert_shows("helpdesk2 released the lock on 479702");
+}
+
+#[tokio::test]
+async fn the_screen_offers_only_what_the_role_may_do() {
+    let mut pilot = Pilot::new().await;
+    let mut snapshot = pilot.snapshot().await;
+    snapshot.access.role = Role::Helpdesk;
+    pilot.hear(Update::Snapshot(snapshot.clone()));
+    pilot.press("/480140⏎d");
+    assert!(pilot.screen().contains("OVERRIDE") && !pilot.screen().contains("forced"));
+    pilot.press("⎋/480150⏎d");
+    pilot.assert_shows("takes the admin role");
+
+    snapshot.access.audit = Audit::Absent;
+    pilot.hear(Update::Snapshot(snapshot));
+    pilot.press("⎋");
+    assert!(!pilot.screen().contains("K keep"));
+    pilot.press("K");
+    pilot.assert_shows("Keeping needs the shared audit table");
+}
