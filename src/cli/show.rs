@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::args::{Global, refno};
 use super::print::{Format, Output, print, say};
 use super::{Exit, open};
+use crate::config::ConfigError;
 use crate::desk::{Desk, Directory, Notes, summary};
 use crate::lock::{Board, Case, Instant, Session, holder_key};
 use crate::output::{Named, Object, write_json};
@@ -36,6 +37,11 @@ struct Explained<'a> {
 }
 
 pub(super) async fn run(global: &Global, args: &Args) -> anyhow::Result<Exit> {
+    // Taken for one number, several REFNOs would all seem to be free.
+    if args.words.len() > 1 && args.words.iter().all(|word| is_digits(word)) {
+        let message = "show takes one document. Put a number that has spaces in quotes.";
+        return Err(ConfigError(message.into()).into());
+    }
     let name = args.words.join(" ");
     let desk = open::desk(global).await?;
     let mut board = open::first_look(&desk, Scope::All).await?.board;
@@ -88,6 +94,10 @@ pub(super) async fn run(global: &Global, args: &Args) -> anyhow::Result<Exit> {
     Ok(if cases.is_empty() { Exit::NotDone } else { Exit::Done })
 }
 
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Callers read out part of a number, and "not locked" would send them away.
 async fn not_found(desk: &Desk, board: &Board, text: &str) -> String {
     if let Some(holder) = board.holder(&holder_key(text)) {
@@ -105,7 +115,7 @@ async fn not_found(desk: &Desk, board: &Board, text: &str) -> String {
     let similar: Vec<_> =
         keys.take(5).map(|key| format!("{key} ({})", directory.numbers(key).join(", "))).collect();
     match &similar[..] {
-        [] if text.bytes().all(|byte| byte.is_ascii_digit()) => format!("{text} is not locked."),
+        [] if is_digits(text) => format!("{text} is not locked."),
         [] => format!("No lock has the REFNO or the number {text}."),
         _ => format!("No lock has the REFNO {text}, but these are locked: {}.", similar.join(", ")),
     }

@@ -224,6 +224,7 @@ fn show_takes_a_number_and_release_only_a_refno() {
     let shown = program.on_sandbox("show wz_1/26 --format json").json();
     assert_eq!([&shown["refno"], &shown["other_matches"][0]["refno"]], ["1", "2"]);
     program.on_sandbox("show 7").assert_failed(3, "these are locked: 1 (WZ 1/26, PZ 7/26)");
+    program.on_sandbox("show 1 2").assert_failed(2, "show takes one document");
     program.on_sandbox("show magazyn4").assert_failed(3, "is a login with 1 lock");
     program.on_sandbox("show WZ 9/26").assert_failed(3, "(REFNO 9) is not locked");
 

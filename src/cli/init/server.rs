@@ -87,7 +87,7 @@ pub(super) async fn connect(
                 login = None;
             }
             Err(error) if error.fault == Fault::Tls => anyhow::bail!(
-                "{error} With init, those are --ca-file, --certificate-host and --trust-certificate."
+                "{error} The TLS options of init are --ca-file, --certificate-host and --trust-certificate."
             ),
             Err(error) => return Err(error.into()),
         }
