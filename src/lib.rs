@@ -5,6 +5,7 @@ pub mod cli;
 pub mod config;
 pub mod demo;
 pub mod desk;
+pub mod evidence;
 pub mod lock;
 mod output;
 pub mod setup;

@@ -11,6 +11,8 @@
 )]
 
 #[cfg(target_os = "linux")]
+mod evidence;
+#[cfg(target_os = "linux")]
 mod local;
 #[cfg(target_os = "linux")]
 mod measure;
@@ -34,7 +36,7 @@ fn main() {
 #[cfg(target_os = "linux")]
 #[tokio::main]
 async fn main() {
-    use support::bed::{live_server, on, unique};
+    use support::bed::{live_server, on, on_sandbox, unique};
 
     let names: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let wants = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
@@ -46,6 +48,19 @@ async fn main() {
     }
     if wants("memory") {
         local::memory().await;
+    }
+    for name in ["old-lock", "sessions", "tail"].into_iter().filter(|name| wants(name)) {
+        let run = async |bed: &mut _| match name {
+            "old-lock" => evidence::old_lock(bed).await,
+            "sessions" => evidence::many_sessions(bed).await,
+            _ => evidence::tail(bed).await,
+        };
+        println!("{name}, on the sandbox");
+        on_sandbox(run).await;
+        if let Some(live) = live_server() {
+            println!("{name}, on the server");
+            on(live, &unique(), run).await;
+        }
     }
     let Some(live) = live_server() else {
         return println!("list, idle, poll, release: not measured without LOCKDESK_TEST_SERVER");

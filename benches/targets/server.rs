@@ -11,7 +11,7 @@ use lockdesk::config::{Address, Login, Password, Server};
 use lockdesk::desk::{Request, Sweep, Update};
 use lockdesk::setup::examine;
 use lockdesk::store::sqlserver::SqlServer;
-use lockdesk::store::{Depth, Outcome, Scope};
+use lockdesk::store::{Outcome, Scope};
 use portable_pty::CommandBuilder;
 use secrecy::ExposeSecret;
 use tokio_util::sync::CancellationToken;
@@ -23,9 +23,9 @@ use crate::support::program::Program;
 use crate::support::terminal::Terminal;
 
 /// The numbers from 0 to 10^digits - 1 as `n.i`.
-fn numbers(digits: u32) -> String {
-    let digit =
-        |d| format!("(VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9)) AS d{d} (v)");
+pub fn numbers(digits: u32) -> String {
+    let each = Vec::from_iter((0..10).map(|v| format!("SELECT {v} AS v"))).join(" UNION ALL ");
+    let digit = |d| format!("({each}) AS d{d}");
     let sum = Vec::from_iter((0..digits).map(|d| format!("d{d}.v * {}", 10u32.pow(d)))).join(" + ");
     format!(
         "(SELECT {sum} AS i FROM {}) AS n",
@@ -55,7 +55,7 @@ async fn fill(bed: &mut Bed, locks: u32, rows: u32) {
 }
 
 /// Runs the statements that `doctor` prints.
-async fn index(bed: &mut Bed) {
+pub async fn index(bed: &mut Bed) {
     let check = examine(&bed.desk(), None)
         .await
         .into_iter()
@@ -66,10 +66,17 @@ async fn index(bed: &mut Bed) {
     }
 }
 
-fn program(bed: &Bed) -> Program {
+pub fn program(bed: &Bed, log_keys: &str) -> Program {
     let mut program = Program::bare();
-    program.configure(bed.config_text("", LOG_KEYS));
-    program.set("LOCKDESK_CONNECTION", &env::var("LOCKDESK_TEST_SERVER").unwrap());
+    program.configure(bed.config_text("", log_keys));
+    match bed.is_sandbox() {
+        true => std::os::unix::fs::symlink(
+            bed.folder.path().join("sandbox.db"),
+            program.path("site.db"),
+        )
+        .unwrap(),
+        false => program.set("LOCKDESK_CONNECTION", &env::var("LOCKDESK_TEST_SERVER").unwrap()),
+    }
     program
 }
 
@@ -101,7 +108,7 @@ pub async fn list(bed: &mut Bed, server: &Server) {
          WHERE KIEDY < DATEADD(HOUR, -2, GETDATE()) ORDER BY KIEDY",
         bed.table("edit")
     );
-    let program = program(bed);
+    let program = program(bed, LOG_KEYS);
     let (ours, theirs) = (cost(7, || program.command("list")), cost(7, || sqlcmd(&vendors)));
     ratio("list / go-sqlcmd", ours.0, theirs.0, "ms", 0.5);
     ratio("", ours.1, theirs.1, "MiB", 0.5);
@@ -128,7 +135,7 @@ pub async fn idle(bed: &mut Bed) {
     }
     fill(bed, 2, 4).await;
     index(bed).await;
-    let (program, mut pg_activity) = (program(bed), CommandBuilder::new("pg_activity"));
+    let (program, mut pg_activity) = (program(bed, LOG_KEYS), CommandBuilder::new("pg_activity"));
     pg_activity.arg(postgres);
     pg_activity.env("TERM", "xterm-256color");
     let mut terminals = [Terminal::run(&program, ""), Terminal::start(pg_activity)];
@@ -149,11 +156,11 @@ pub async fn idle(bed: &mut Bed) {
 }
 
 /// The median milliseconds of a poll on a warm connection.
-async fn steady(bed: &Bed) -> f64 {
-    let (store, mut times) = (bed.store(), Vec::new());
+pub async fn steady(bed: &Bed) -> f64 {
+    let (desk, mut times) = (bed.desk(), Vec::new());
     for _ in 0..21 {
         let began = Instant::now();
-        store.read(Scope::All, Depth::WithLog).await.unwrap();
+        assert_eq!(desk.look(Scope::All).await.unwrap().gap, None);
         times.push(began.elapsed().as_secs_f64() * 1e3);
     }
     median(times)
@@ -169,18 +176,17 @@ pub async fn poll(bed: &mut Bed) {
     unindexed(bed).await;
     index(bed).await;
     ratio("indexed poll, log of 1,000,000 / 100,000", steady(bed).await, short, "ms", 1.5);
-    bed.sql("INSERT INTO #edit VALUES (-1, 'user1', @144000)").await;
-    println!("  with a lock that is 100 days old, it takes {:.0} ms", steady(bed).await);
 }
 
 async fn unindexed(bed: &Bed) {
-    let (store, refresh) = (Scripted::around(bed.store()), Duration::from_secs(2));
+    let (store, refresh) = (Scripted::around(bed.database()), Duration::from_secs(2));
     let ((_controls, inbox), (outbox, mut updates)) =
         (tokio::sync::mpsc::unbounded_channel(), tokio::sync::mpsc::channel(1));
-    let watcher = tokio::spawn(Arc::new(bed.desk_on(store.clone())).watch(refresh, inbox, outbox));
+    let watcher =
+        tokio::spawn(Arc::new(bed.desk_at(store.database())).watch(refresh, inbox, outbox));
     let (mut last, mut longest) = (None::<Instant>, 0.0);
     // From the start of the first read of the log to that of the fifth: four whole cycles.
-    while store.script.lock().busy.len() < 5 {
+    while store.script.lock().selects.len() < 5 {
         if let Some(Update::Snapshot(_)) = updates.recv().await {
             longest = last
                 .replace(Instant::now())
@@ -190,10 +196,8 @@ async fn unindexed(bed: &Bed) {
     }
     watcher.abort();
     let script = store.script.lock();
-    let starts = Vec::from_iter(
-        script.reads.iter().filter(|read| read.1 == Depth::WithLog).map(|read| read.0),
-    );
-    let busy: Duration = script.busy[..4].iter().sum();
+    let starts = &script.log_reads;
+    let busy: Duration = script.selects[..4].iter().map(|(busy, _)| busy).sum();
     ratio(
         "unindexed log of 1,000,000: busy / elapsed",
         busy.as_secs_f64(),

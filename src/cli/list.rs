@@ -42,7 +42,7 @@ pub(super) async fn run(global: &Global, args: &Args) -> anyhow::Result<Exit> {
     let board = open::first_look(&desk, Scope::All).await?.board;
     let holder = args.login.as_deref().map(holder_key);
     let wanted = board.cases.iter().filter(|case| {
-        (holder.is_none() || case.row.login.as_deref().map(holder_key) == holder)
+        (holder.is_none() || case.row.shown_login().map(holder_key) == holder)
             && (args.verdict.is_empty() || args.verdict.contains(&case.verdict()))
             && (case.past_threshold || !args.past_threshold)
     });

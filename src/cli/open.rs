@@ -13,7 +13,7 @@ use super::args::Global;
 use super::print::say;
 use crate::config::{Colour, Config, ConfigError, Server, data_folder};
 use crate::demo::{self, Demo};
-use crate::desk::{Desk, Look, Site};
+use crate::desk::{Desk, Look, NO_ORPHANS, Site};
 use crate::lock::{Instant, Zone};
 use crate::store::Scope;
 use crate::store::sandbox::Sandbox;
@@ -114,8 +114,8 @@ pub(super) async fn desk(global: &Global) -> anyhow::Result<Desk> {
 /// Looks at the locks, settles what an earlier run left unknown, and says what is amiss.
 pub(super) async fn first_look(desk: &Desk, scope: Scope<'_>) -> anyhow::Result<Look> {
     let look = desk.look(scope).await?;
-    if let Some(error) = &look.log_error {
-        say(format!("The session log can't be read, so it shows no lock to be orphaned. {error}"));
+    if let Some(error) = &look.gap {
+        say(format!("{NO_ORPHANS} {error}"));
     }
     look.caveats().for_each(say);
     settle(desk).await;

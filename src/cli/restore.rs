@@ -47,7 +47,7 @@ pub(super) async fn run(global: &Global, args: Args) -> anyhow::Result<Exit> {
 
     let mut span = args.keep_for;
     if !args.yes && !releases.is_empty() {
-        releases.iter().for_each(|released| say(released.account_of(look.board.zone)));
+        releases.iter().for_each(|released| say(released.account_of(&look.board)));
         if operator::agrees(&format!("Put {} back?", count(releases.len(), "lock")), false)? {
             let offer = format!(
                 "Keep for {}, so that the next sweep takes nothing again?",

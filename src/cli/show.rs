@@ -8,7 +8,7 @@ use super::print::{Format, Output, print, say};
 use super::{Exit, open};
 use crate::config::ConfigError;
 use crate::desk::{Desk, Directory, Notes, summary};
-use crate::lock::{Board, Case, Instant, Session, holder_key};
+use crate::lock::{Board, Case, Instant, holder_key};
 use crate::output::{Named, Object, write_json};
 use crate::store::{BATCH, Scope};
 use crate::text::count;
@@ -30,6 +30,7 @@ struct Explained<'a> {
     lock: Lock<'a>,
     holder: Option<Value>,
     sessions: Option<Vec<Value>>,
+    traces: Vec<Value>,
     history: Vec<Value>,
     other_locks: Vec<Lock<'a>>,
     /// Further locks that the same number leads to.
@@ -128,22 +129,16 @@ fn explain<'a>(
     notes: &Notes,
 ) -> Explained<'a> {
     let time = |at: Option<Instant>| at.map(|at| case.zone.rfc3339(at));
-    let session = |session: &Session| {
-        json!({
-            "started": time(session.started),
-            "last_seen": time(session.last_seen),
-            "ended": time(session.ended),
-            "host": session.row.host,
-            "candidate": case.is_candidate(session),
-        })
-    };
     let person = directory.person(case.row.holder());
     Explained {
         lock: Object(Named(case, directory)),
         holder: person.map(
             |person| json!({"name": person.name, "phone": person.phone, "email": person.email}),
         ),
-        sessions: case.sessions().map(|sessions| sessions.iter().map(session).collect()),
+        sessions: case
+            .sessions()
+            .map(|sessions| sessions.iter().map(|s| case.describe_session(s)).collect()),
+        traces: case.describe_traces(),
         history: notes
             .lines
             .iter()

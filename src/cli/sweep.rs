@@ -100,9 +100,7 @@ impl Sweeper<'_> {
         match sweep {
             Sweep::Blind(error) => {
                 self.print(&[])?;
-                say(format!(
-                    "Nothing was released, because the session log can't be read. {error}"
-                ));
+                say(format!("Nothing was released, because some evidence is missing. {error}"));
                 Ok(Exit::Error)
             }
             Sweep::OverCap(reports) => {

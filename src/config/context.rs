@@ -1,9 +1,11 @@
-//! The optional tables that put a lock in context: documents, people and their history.
+//! The optional tables that put a lock in context: documents, people, history and activity.
 
 use std::str::FromStr;
 
+use chrono_tz::Tz;
+
 use super::section::Section;
-use super::{ColumnName, ConfigError, TableName};
+use super::{ColumnName, ConfigError, TableName, Who, parse_zone};
 
 /// All the optional tables.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +16,8 @@ pub struct ContextMapping {
     pub people: Option<PeopleMapping>,
     /// Logs of what happened to documents.
     pub history: Vec<HistoryMapping>,
+    /// Tables that people write to as they work.
+    pub activity: Vec<TraceMapping>,
 }
 
 /// A table of documents.
@@ -34,6 +38,8 @@ pub struct PeopleMapping {
     pub table: TableName,
     /// Their login.
     pub login: ColumnName,
+    /// The id by which other tables name them.
+    pub id: Option<ColumnName>,
     /// The parts of their name.
     pub name: Vec<ColumnName>,
     /// Their phone.
@@ -49,17 +55,35 @@ impl PeopleMapping {
     }
 }
 
-/// A log of what happened to documents.
+/// A table in which people leave traces.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HistoryMapping {
+pub struct TraceMapping {
     /// The table.
     pub table: TableName,
-    /// The REFNO.
-    pub key: ColumnName,
+    /// The REFNO, where its rows are about documents.
+    pub key: Option<ColumnName>,
     /// When.
     pub at: ColumnName,
     /// Who.
-    pub login: Option<ColumnName>,
+    pub who: Option<Who>,
+    /// Its own zone.
+    pub timezone: Option<Tz>,
+    /// Whether it is written all the while that a person works.
+    pub records_activity: bool,
+}
+
+impl TraceMapping {
+    /// The time, then those of the person and the REFNO that are mapped.
+    pub fn columns(&self) -> Vec<&ColumnName> {
+        [&self.at].into_iter().chain(self.who.as_ref().map(Who::column)).chain(&self.key).collect()
+    }
+}
+
+/// A log of what happened to documents.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HistoryMapping {
+    /// Its table, and whose rows they are and when.
+    pub traces: TraceMapping,
     /// The word that its lines begin with.
     pub label: String,
     /// The columns that say what happened.
@@ -67,20 +91,32 @@ pub struct HistoryMapping {
 }
 
 impl HistoryMapping {
-    /// The time, then those of the login and the text that are mapped.
+    /// The columns of its [traces](TraceMapping::columns), then those of the text.
     pub fn columns(&self) -> Vec<&ColumnName> {
-        [&self.at].into_iter().chain(&self.login).chain(&self.text).collect()
+        self.traces.columns().into_iter().chain(&self.text).collect()
     }
 }
 
 impl ContextMapping {
+    /// The history and activity tables.
+    pub fn traces(&self) -> impl Iterator<Item = &TraceMapping> {
+        self.history.iter().map(|log| &log.traces).chain(&self.activity)
+    }
+
+    /// The table that turns user ids into logins, with its columns for the two.
+    pub fn user_ids(&self) -> Option<(&TableName, [&ColumnName; 2])> {
+        let people = self.people.as_ref()?;
+        Some((&people.table, [people.id.as_ref()?, &people.login]))
+    }
+
     /// Every table, with the columns that are read from it.
     pub fn tables(&self) -> impl Iterator<Item = (&TableName, Vec<&ColumnName>)> {
         let documents = self.documents.iter().map(|d| (&d.table, vec![&d.key, &d.number]));
-        let people = self.people.iter().map(|people| (&people.table, people.columns()));
-        let history =
-            self.history.iter().map(|log| (&log.table, [vec![&log.key], log.columns()].concat()));
-        documents.chain(people).chain(history)
+        let people = self.people.iter();
+        let people = people.map(|p| (&p.table, p.columns().into_iter().chain(&p.id).collect()));
+        let history = self.history.iter().map(|log| (&log.traces.table, log.columns()));
+        let activity = self.activity.iter().map(|log| (&log.table, log.columns()));
+        documents.chain(people).chain(history).chain(activity)
     }
 
     /// Replaces each part that `section` has.
@@ -94,6 +130,9 @@ impl ContextMapping {
         if let Some(tables) = section.sections("history")? {
             self.history = tables.into_iter().map(history).collect::<Result<_, _>>()?;
         }
+        if let Some(tables) = section.sections("activity")? {
+            self.activity = tables.into_iter().map(activity).collect::<Result<_, _>>()?;
+        }
         Ok(())
     }
 }
@@ -102,32 +141,53 @@ fn documents(section: Section<'_>) -> Result<DocumentMapping, ConfigError> {
     let section = section.allow(&["table", "key", "number"])?;
     Ok(DocumentMapping {
         table: required(section, "table")?,
-        key: column_or(section, "key", "REFNO")?,
+        key: section.column_or("key", "REFNO")?,
         number: required(section, "number")?,
     })
 }
 
 fn people(section: Section<'_>) -> Result<PeopleMapping, ConfigError> {
-    let section = section.allow(&["table", "login", "name", "phone", "email"])?;
+    let section = section.allow(&["table", "login", "id", "name", "phone", "email"])?;
     Ok(PeopleMapping {
         table: required(section, "table")?,
-        login: column_or(section, "login", "LOGIN")?,
+        login: section.column_or("login", "LOGIN")?,
+        id: section.column("id")?,
         name: columns(section, "name")?,
-        phone: section.parsed("phone", ColumnName::from_str)?,
-        email: section.parsed("email", ColumnName::from_str)?,
+        phone: section.column("phone")?,
+        email: section.column("email")?,
+    })
+}
+
+const TRACE_KEYS: [&str; 5] = ["table", "at", "login", "user_id", "timezone"];
+
+fn traces(section: Section<'_>) -> Result<TraceMapping, ConfigError> {
+    Ok(TraceMapping {
+        table: required(section, "table")?,
+        key: None,
+        at: section.column_or("at", "KIEDY")?,
+        who: Who::from_section(section)?,
+        timezone: section.parsed("timezone", parse_zone)?,
+        records_activity: false,
     })
 }
 
 fn history(section: Section<'_>) -> Result<HistoryMapping, ConfigError> {
-    let section = section.allow(&["table", "key", "at", "login", "label", "text"])?;
-    let table: TableName = required(section, "table")?;
+    let section = section.allow(&[&TRACE_KEYS[..], &["key", "label", "text"]].concat())?;
+    let traces = TraceMapping { key: Some(section.column_or("key", "REFNO")?), ..traces(section)? };
     Ok(HistoryMapping {
-        key: column_or(section, "key", "REFNO")?,
-        at: column_or(section, "at", "KIEDY")?,
-        login: section.parsed("login", ColumnName::from_str)?,
-        label: section.text("label")?.unwrap_or(table.bare().trim_start_matches('_')).into(),
+        label: section.text("label")?.unwrap_or(traces.table.bare().trim_start_matches('_')).into(),
         text: columns(section, "text")?,
-        table,
+        traces,
+    })
+}
+
+fn activity(section: Section<'_>) -> Result<TraceMapping, ConfigError> {
+    let section = section.allow(&[&TRACE_KEYS[..], &["records_activity"]].concat())?;
+    let traces = traces(section)?;
+    Ok(TraceMapping {
+        who: Some(traces.who.clone().unwrap_or_default()),
+        records_activity: section.flag("records_activity")?.unwrap_or(true),
+        ..traces
     })
 }
 
@@ -135,10 +195,6 @@ fn required<T: FromStr<Err = String>>(section: Section<'_>, key: &str) -> Result
     section
         .parsed(key, T::from_str)?
         .ok_or_else(|| section.error(key, "is missing from this section."))
-}
-
-fn column_or(section: Section<'_>, key: &str, default: &str) -> Result<ColumnName, ConfigError> {
-    Ok(section.parsed(key, ColumnName::from_str)?.unwrap_or_else(|| ColumnName(default.into())))
 }
 
 fn columns(section: Section<'_>, key: &str) -> Result<Vec<ColumnName>, ConfigError> {

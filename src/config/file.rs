@@ -11,7 +11,7 @@ use super::section::{Section, error_at};
 use super::{Colour, Config, ConfigError, Loaded, LockMapping, LogMapping, Server, nearest};
 use crate::text::setting;
 
-const SITE_KEYS: [&str; 16] = [
+const SITE_KEYS: [&str; 17] = [
     "label",
     "colour",
     "threshold",
@@ -27,6 +27,7 @@ const SITE_KEYS: [&str; 16] = [
     "documents",
     "people",
     "history",
+    "activity",
     "audit_schema",
 ];
 
@@ -131,11 +132,17 @@ fn apply(section: Section<'_>, folder: &Path, mut config: Config) -> Result<Conf
     }
     if let Some(locks) = section.section("locks")? {
         config.mapping.locks = LockMapping::from_section(locks)?;
+        config.rules.locks_timezone = locks.parsed("timezone", parse_zone)?;
     }
-    if let Some(sessions) = section.section("sessions")? {
-        config.mapping.sessions = LogMapping::from_section(sessions)?;
+    if section.flag("sessions") == Ok(Some(false)) {
+        config.mapping.sessions = None;
+    } else if let Some(sessions) = section.section("sessions")? {
+        config.mapping.sessions = Some(LogMapping::from_section(sessions)?);
     }
     config.mapping.context.apply(section)?;
+    if config.mapping.has_user_ids() && config.mapping.context.user_ids().is_none() {
+        return Err(section.error("user_id", "needs `id` in [people], to turn ids into logins."));
+    }
     if let Some(schema) = section.parsed("audit_schema", parse_schema)? {
         config.mapping.audit_schema = schema;
     }

@@ -4,7 +4,9 @@ mod address;
 mod ado;
 mod context;
 mod file;
+mod log;
 mod mapping;
+mod name;
 mod secret;
 mod section;
 mod server;
@@ -18,9 +20,11 @@ use std::{env, fs, io};
 use directories::ProjectDirs;
 
 pub use address::Address;
-pub use context::{ContextMapping, DocumentMapping, HistoryMapping, PeopleMapping};
+pub use context::{ContextMapping, DocumentMapping, HistoryMapping, PeopleMapping, TraceMapping};
 pub use file::{parse_duration, parse_zone};
-pub use mapping::{ColumnName, LockMapping, LogMapping, LogShape, Mapping, TableName};
+pub use log::{Flag, Kinds, LogMapping, LogShape, plain_value};
+pub use mapping::{LockMapping, Mapping, Who};
+pub use name::{ColumnName, TableName};
 pub use secret::{Password, SecretError, run_for_secret};
 pub use server::{Encryption, Login, Server, Trust};
 

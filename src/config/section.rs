@@ -6,7 +6,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{ConfigError, nearest};
+use super::{ColumnName, ConfigError, nearest};
 
 /// A TOML table whose keys match in any letter case.
 #[derive(Clone, Copy)]
@@ -110,6 +110,16 @@ impl<'a> Section<'a> {
         })
     }
 
+    /// The name of a column.
+    pub fn column(self, key: &str) -> Result<Option<ColumnName>, ConfigError> {
+        self.parsed(key, str::parse)
+    }
+
+    /// The same, with the name that it has unless the file says otherwise.
+    pub fn column_or(self, key: &str, default: &str) -> Result<ColumnName, ConfigError> {
+        Ok(self.column(key)?.unwrap_or_else(|| ColumnName(default.into())))
+    }
+
     pub fn flag(self, key: &str) -> Result<Option<bool>, ConfigError> {
         self.typed(key, "must be true or false, without quotes.", DeValue::as_bool)
     }
@@ -121,12 +131,14 @@ impl<'a> Section<'a> {
         })
     }
 
-    /// A list of texts, or a single one. Whole numbers count as text, since logs often code events as numbers.
+    /// A list of texts, or a single one. Whole numbers, true and false count as text, since
+    /// logs often code events and flags so.
     pub fn list(self, key: &str) -> Result<Option<Vec<String>>, ConfigError> {
         self.typed(key, "must be a list of texts, such as [\"one\", \"two\"].", |value| {
             let item = |item: &Spanned<DeValue<'_>>| match item.get_ref() {
                 DeValue::String(text) => Some(text.trim().to_owned()),
                 DeValue::Integer(number) if number.radix() == 10 => Some(number.as_str().into()),
+                DeValue::Boolean(flag) => Some(flag.to_string()),
                 _ => None,
             };
             match value {

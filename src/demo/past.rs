@@ -44,7 +44,7 @@ pub(super) fn record(sandbox: &Sandbox, now: Now) -> Result<(), StoreError> {
             key: refno.to_string(),
             login: Some(login.into()),
             since: Some(Stamp(since)),
-            expires: None,
+            ..LockRow::default()
         };
         let access = Access { user: None, role: Role::Admin, audit: Audit::Ready };
         let entry = Entry {

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, params};
 
 use super::Now;
-use super::shift::{Shift, Worker};
+use super::shift::{OPENED_A_PAGE, Shift, Worker};
 
 /// What a session goes on to do.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,9 +23,9 @@ type Times = (i64, Option<i64>, Option<i64>);
 type Part = (&'static str, &'static str, Times, Then, &'static [(i64, i64)]);
 
 #[rustfmt::skip]
-const CAST: [Part; 17] = [
-    // Went home yesterday with a document open.
-    ("biuro2", "BIURO-PC02", (1850, Some(1608), None), Then::Nothing, &[(479310, 1625)]),
+const CAST: [Part; 21] = [
+    // Went home yesterday with a document open. Only the activity table followed them.
+    ("biuro2", "BIURO-PC02", (1850, None, None), Then::Nothing, &[(479310, 1625)]),
     // Signed out without closing two.
     ("magazyn4", "MAG-PC04", (227, Some(191), Some(191)), Then::Nothing, &[(480112, 203), (480115, 198)]),
     // A scanner crashed, and its user is back on another.
@@ -33,6 +33,10 @@ const CAST: [Part; 17] = [
     ("kompletacja2", "SKANER-03", (141, Some(0), None), Then::Works, &[(480402, 3)]),
     // A stocktake: long, and very much alive.
     ("magazyn1", "MAG-PC01", (260, Some(1), None), Then::Stays, &[(480140, 171)]),
+    // The log has them as silent for hours, but they have just changed the document.
+    ("reklamacje1", "BIURO-PC05", (230, Some(156), None), Then::Nothing, &[(480158, 157)]),
+    // Silent too, but they have just opened another.
+    ("zakupy1", "BIURO-PC06", (200, Some(39), None), Then::Nothing, &[(480174, 40), (480399, 5)]),
     // At lunch.
     ("ksiegowosc1", "KSIEG-PC01", (250, Some(38), None), Then::Nothing, &[(480171, 139)]),
     // Jobs: one that the log does not follow, and one that is protected.
@@ -40,6 +44,9 @@ const CAST: [Part; 17] = [
     ("integracja", "SRV-APP01", (700, Some(0), None), Then::Stays, &[(479988, 384)]),
     // Left a young lock behind at the end of a shift.
     ("rampa1", "RAMPA-PC01", (470, Some(19), Some(19)), Then::Nothing, &[(480356, 26)]),
+    // Signed out with a document open, and straight back in.
+    ("biuro3", "BIURO-PC03", (150, Some(14), Some(14)), Then::Nothing, &[(480361, 24)]),
+    ("biuro3", "BIURO-PC03", (11, Some(0), None), Then::Stays, &[]),
     // Crashed minutes ago: the everyday call.
     ("spedycja1", "SPED-PC01", (180, Some(16), None), Then::Nothing, &[(480377, 17)]),
     ("magazyn2", "MAG-PC02", (215, Some(0), None), Then::Works, &[(480391, 14)]),
@@ -51,17 +58,23 @@ const CAST: [Part; 17] = [
     ("zwroty1", "MAG-PC06", (95, Some(0), None), Then::Stays, &[]),
 ];
 
-/// REFNO, minutes ago, the field that was changed and its new value.
-const REVISIONS: [(i64, i64, &str, &str); 4] = [
-    (480112, 196, "Ilość", "24"),
-    (480140, 12, "Lokalizacja", "B-14-03"),
-    (480140, 2, "Ilość", "310"),
-    (480163, 150, "Status", "w toku"),
+/// REFNO, login, minutes ago, the field that was changed and its new value.
+const REVISIONS: [(i64, &str, i64, &str, &str); 6] = [
+    (480112, "magazyn4", 196, "Ilość", "24"),
+    (480163, "kompletacja2", 150, "Status", "w toku"),
+    (480158, "reklamacje1", 156, "Powód", "uszkodzenie"),
+    (480140, "magazyn1", 12, "Lokalizacja", "B-14-03"),
+    (480158, "reklamacje1", 2, "Decyzja", "wymiana"),
+    (480140, "magazyn1", 2, "Ilość", "310"),
 ];
 
 /// REFNO, minutes ago and the error's title.
 const ERRORS: [(i64, i64, &str); 2] =
     [(480163, 149, "Utracono łączność"), (480377, 16, "Brak pamięci")];
+
+/// Login and minutes ago of the activity table's rows.
+const PAGES: [(&str, i64); 4] =
+    [("biuro2", 1625), ("biuro2", 1608), ("biuro1", 3), ("wydania1", 1)];
 
 const NEXT_DOCUMENT: i64 = 480405;
 
@@ -87,15 +100,19 @@ pub(super) fn set(database: &mut Connection, now: Now) -> rusqlite::Result<Shift
             Then::Works => workers.push(Worker { login, host, session: Some(session), document }),
         }
     }
-    for (refno, minutes, caption, value) in REVISIONS {
-        let sql = "INSERT INTO _revision (REFNO, KIEDY, CAPTION, NVALUE) VALUES (?, ?, ?, ?)";
-        database.execute(sql, params![refno, ago(minutes), caption, value])?;
+    for (refno, login, minutes, caption, value) in REVISIONS {
+        let sql =
+            "INSERT INTO _revision (REFNO, LOGIN, KIEDY, CAPTION, NVALUE) VALUES (?, ?, ?, ?, ?)";
+        database.execute(sql, params![refno, login, ago(minutes), caption, value])?;
     }
     for (refno, minutes, title) in ERRORS {
         database.execute(
             "INSERT INTO _error (REFNO, KIEDY, TYTUL) VALUES (?, ?, ?)",
             params![refno, ago(minutes), title],
         )?;
+    }
+    for (login, minutes) in PAGES {
+        database.execute(OPENED_A_PAGE, params![login, ago(minutes)])?;
     }
     Ok(Shift::new(stayers, workers, NEXT_DOCUMENT))
 }

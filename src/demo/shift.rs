@@ -8,6 +8,8 @@ use super::Now;
 /// People stop abandoning documents at this many locks, so that an unattended demo stays small.
 const CROWDED: i64 = 60;
 
+pub(super) const OPENED_A_PAGE: &str = "INSERT INTO _dziennik (LOGIN, KIEDY) VALUES (?, ?)";
+
 /// Somebody who goes from document to document.
 pub(super) struct Worker {
     pub login: &'static str,
@@ -40,6 +42,11 @@ impl Shift {
                 params![now, session],
             )?;
         }
+        // An unattended demo stays small.
+        database.execute(
+            "DELETE FROM _dziennik WHERE ID BETWEEN 5 AND (SELECT max(ID) - 500 FROM _dziennik)",
+            [],
+        )?;
         let locks: i64 = database.query_row("SELECT count(*) FROM _edit", [], |row| row.get(0))?;
 
         for worker in &mut self.workers {
@@ -58,6 +65,7 @@ impl Shift {
                         "INSERT INTO _edit VALUES (?, ?, ?)",
                         params![refno, worker.login, now],
                     )?;
+                    database.execute(OPENED_A_PAGE, params![worker.login, now])?;
                     worker.document = Some(refno);
                     self.next_document += self.dice.i64(1..4);
                 }

@@ -8,7 +8,7 @@ use super::change::{Ending, ending, failed, find_again, refused};
 use super::{Desk, Look, Report};
 use crate::config::parse_duration;
 use crate::lock::LockRow;
-use crate::store::{Action, Answer, Depth, Entry, Outcome, Right, Scope};
+use crate::store::{Action, Answer, Entry, Outcome, Right, Scope};
 
 /// The longest keep. One that is needed for longer is renewed, so none is forgotten for good.
 const LONGEST_KEEP: TimeDelta = TimeDelta::days(30);
@@ -81,7 +81,7 @@ impl Desk {
     }
 
     async fn look_at(&self, key: &String, right: Right) -> Result<Look, Ending> {
-        let fetched = self.store.read(Scope::Named(slice::from_ref(key)), Depth::LocksOnly).await;
+        let fetched = self.read(Scope::Named(slice::from_ref(key))).await;
         let look = self.judge(fetched.map_err(failed)?, None);
         self.require(&look.access, right).map(|()| look)
     }

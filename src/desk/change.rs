@@ -10,7 +10,7 @@ use crate::lock::{Case, LockRow};
 use crate::store::{Access, Action, Answer, Entry, Fault, Outcome, Right, Signature, StoreError};
 use crate::text::squeezed;
 
-/// How long a reading stays fresh enough to act on, beyond the time that the log takes to read.
+/// How long a verdict stays fresh enough to act on, beyond the time that its evidence takes to read.
 const SHELF_LIFE: TimeDelta = TimeDelta::seconds(15);
 
 /// An outcome, and why.
@@ -45,7 +45,7 @@ impl Report {
     }
 
     pub(super) fn on(row: &LockRow, (outcome, detail): Ending) -> Self {
-        Self { refno: row.key.clone(), login: row.login.clone(), outcome, detail }
+        Self { refno: row.key.clone(), login: row.shown_login().map(Into::into), outcome, detail }
     }
 
     pub(super) fn of(entry: &Entry) -> Self {
@@ -102,13 +102,9 @@ impl Desk {
     }
 
     pub(super) fn signature(&self, look: &Look) -> Signature {
-        let reading_time = TimeDelta::from_std(look.log_cost * 3).unwrap_or_default();
-        Signature::new(
-            &look.access,
-            &self.identity.account,
-            look.board.now,
-            look.board.now + SHELF_LIFE + reading_time,
-        )
+        let (now, took) = (look.board.now, TimeDelta::from_std(look.took * 3).unwrap_or_default());
+        let judged = look.board.evidence_at.unwrap_or(now) + took;
+        Signature::new(&look.access, &self.identity.account, now, judged + SHELF_LIFE)
     }
 
     /// The intent to change a lock that has just been read.
@@ -118,7 +114,7 @@ impl Desk {
         action: Action,
         fresh: &Case,
     ) -> Result<Entry, Ending> {
-        let whole_row = look.whole_rows.get(&fresh.row).cloned();
+        let whole_row = look.whole_rows.get(&fresh.row.id()).cloned();
         let whole_row =
             whole_row.ok_or((Outcome::Failed, "The lock's whole row was not read.".into()))?;
         Ok(self.signature(look).intent(
@@ -175,9 +171,6 @@ pub(super) fn ending(action: Action, answer: Answer) -> Ending {
             (Outcome::Changed, "The document is locked now, and that lock stays.")
         }
         (Answer::Replaced, _) => (Outcome::Changed, "It is another lock now, and that one stays."),
-        (Answer::Stirred, _) => {
-            (Outcome::Changed, "The holder has just shown up, so the lock stays.")
-        }
         (Answer::Kept, _) => (Outcome::Changed, "Somebody has just kept it, so the lock stays."),
         (Answer::Failed(error), _) => return failed(error),
         (Answer::Unknown(error), _) => {

@@ -13,11 +13,14 @@ use super::poll::REST_FACTOR;
 use super::{Desk, Update};
 use crate::config::{ColumnName, TableName};
 use crate::lock::{Board, Case, holder_key};
-use crate::store::{Depth, LOOKUP_BATCH, Lookup, Scope, StoreError};
+use crate::store::{Filter, Scope, Select, StoreError, Value};
 use crate::text::squeezed;
 
 /// How soon a table that failed is tried again.
 const RETRY: Duration = Duration::from_secs(60);
+
+/// The most values that are looked up at once.
+const LOOKUP_BATCH: usize = 1000;
 
 /// How to reach a holder.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -89,14 +92,6 @@ impl Directory {
     }
 }
 
-pub(super) fn filled(text: Option<String>) -> Option<String> {
-    text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
-}
-
-pub(super) fn fault(table: &TableName, error: &StoreError) -> String {
-    format!("{table} can't be read. {error}")
-}
-
 impl Desk {
     async fn rows_where(
         &self,
@@ -107,14 +102,12 @@ impl Desk {
     ) -> Result<Vec<Vec<Option<String>>>, String> {
         let mut rows = Vec::new();
         for values in values.chunks(LOOKUP_BATCH) {
-            let lookup = Lookup {
-                table,
-                columns,
-                filter: Some((by, values)),
-                last_by: None,
-                limit: u16::MAX,
-            };
-            rows.extend(self.catalogue.lookup(lookup).await.map_err(|error| fault(table, &error))?);
+            let select = Select::columns(table, columns.iter().copied());
+            let select =
+                select.only(Filter::Among(by.clone(), values.into())).top(u16::MAX.into(), None);
+            let found =
+                self.catalogue.rows(select).await.map_err(|error| error.about(table).message)?;
+            rows.extend(found.iter().map(|row| row.iter().map(Value::string).collect()));
         }
         Ok(rows)
     }
@@ -128,7 +121,7 @@ impl Desk {
                 .await
             {
                 Ok(rows) => rows.into_iter().for_each(|mut row| {
-                    let (number, key) = (filled(row.pop().flatten()), row.pop().flatten());
+                    let (number, key) = (row.pop().flatten(), row.pop().flatten());
                     let numbers = found.entry(holder_key(&key.unwrap_or_default())).or_default();
                     numbers.extend(number.filter(|number| !numbers.contains(number)));
                 }),
@@ -148,7 +141,7 @@ impl Desk {
     pub(super) async fn locked_documents(&self) -> Result<Directory, StoreError> {
         let mut directory = Directory::default();
         if !self.mapping.context.documents.is_empty() {
-            let locks = self.store.read(Scope::All, Depth::LocksOnly).await?.reading.locks;
+            let locks = self.store.read(Scope::All).await?.reading.locks;
             let keys = locks.into_iter().map(|lock| lock.key).collect();
             self.look_up_numbers(&mut directory, keys).await;
         }
@@ -161,11 +154,12 @@ impl Desk {
         directory.people.extend(logins.iter().map(|login| (holder_key(login), None)));
         let rows = self.rows_where(&people.table, &people.columns(), &people.login, &logins).await;
         for row in rows.map_err(|fault| directory.people_fault = Some(fault)).unwrap_or_default() {
-            let mut values = row.into_iter().map(filled);
+            let mut values = row.into_iter();
             let mut next_if = |mapped: bool| if mapped { values.next().flatten() } else { None };
             let login = next_if(true).unwrap_or_default();
             let (phone, email) = (next_if(people.phone.is_some()), next_if(people.email.is_some()));
-            let name = filled(Some(Vec::from_iter(values.flatten()).join(" ")));
+            let name =
+                Some(Vec::from_iter(values.flatten()).join(" ")).filter(|name| !name.is_empty());
             directory.people.insert(holder_key(&login), Some(Person { name, phone, email }));
         }
     }
@@ -210,7 +204,7 @@ impl Desk {
                 .rows_where(&table.table, &[&table.key], &table.number, &[number.into()])
                 .await
             {
-                Ok(rows) => keys.extend(rows.into_iter().flatten().filter_map(filled)),
+                Ok(rows) => keys.extend(rows.into_iter().flatten().flatten()),
                 Err(fault) => faults.push(fault),
             }
         }

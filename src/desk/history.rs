@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Desk;
 use super::settle::MOST_LIKELY;
-use crate::lock::{Ground, Zone, holder_key};
+use crate::lock::{Board, Ground, holder_key};
 use crate::store::{Action, Entry, Outcome, Search};
 
 /// Entries, newest first.
@@ -28,7 +28,7 @@ impl Entry {
     }
 
     /// The entry in a few sentences, with text from the database unescaped.
-    pub fn account_of(&self, zone: Zone) -> String {
+    pub fn account_of(&self, board: &Board) -> String {
         let did = match (self.outcome.is_done(), self.action) {
             (true, Action::Release) => "released",
             (true, Action::Restore) => "restored",
@@ -39,7 +39,8 @@ impl Entry {
             (false, Action::Keep) => "tried to keep",
             (false, Action::EndKeep) => "tried to stop keeping",
         };
-        let since = self.row.since.as_ref().and_then(|stamp| zone.read(stamp));
+        let zone = board.zone;
+        let since = self.row.since.as_ref().and_then(|stamp| board.lock_zone().read(stamp));
         let parts = [
             Some(format!(
                 "{}: {} {did} the lock on {}",
@@ -91,6 +92,16 @@ impl History {
 impl Desk {
     /// Searches both sources. Where both have an event, the server's word counts.
     pub async fn history(&self, search: &Search) -> History {
+        // Entries name a holder as the lock table does.
+        let logins = self.lock_logins().await.unwrap_or_default();
+        let as_stored = |typed: &Option<String>| {
+            typed.as_ref().map(|typed| logins.ids_of(typed).first().unwrap_or(typed).clone())
+        };
+        let search = &Search {
+            login: as_stored(&search.login),
+            text: as_stored(&search.text),
+            ..search.clone()
+        };
         let (shared, local) =
             tokio::join!(self.store.history(search), self.journal.search(search, false));
         let mut history = History::default();
@@ -109,6 +120,7 @@ impl Desk {
         }
         history.entries.sort_by_key(|entry| Reverse(entry.at));
         history.entries.truncate(search.limit.map_or(usize::MAX, |limit| limit as usize));
+        history.entries.iter_mut().for_each(|entry| logins.resolve(&mut entry.row));
         history
     }
 }

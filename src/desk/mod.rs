@@ -6,6 +6,7 @@ mod directory;
 mod history;
 mod journal;
 mod local;
+mod look;
 mod notes;
 mod poll;
 mod release;
@@ -14,11 +15,9 @@ mod summary;
 mod sweep;
 mod trends;
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use uuid::Uuid;
 
@@ -28,9 +27,10 @@ pub use self::directory::{Directory, Person};
 pub use self::history::History;
 use self::journal::Journal;
 pub use self::local::LocalError;
+pub use self::look::{Look, NO_ORPHANS};
 pub use self::notes::Notes;
 pub use self::poll::{
-    Control, LogState, Outage, REST_FACTOR, Snapshot, UNATTENDED_LOG_PACE, Update,
+    Control, EvidenceState, Outage, REST_FACTOR, Snapshot, UNATTENDED_PACE, Update,
 };
 pub use self::release::Request;
 pub use self::summary::summary;
@@ -40,10 +40,8 @@ pub use self::trends::{
     BUCKETS, Count, Edit, Observations, Observer, Orphan, RETENTION, Sample, Trends, USUAL_SPAN,
 };
 use crate::config::{Colour, Config, Mapping};
-use crate::lock::{Board, LockRow, Rules};
-use crate::store::{
-    Access, Audit, Catalogue, Database, Depth, Fetched, Scope, Store, StoreError, WholeRow,
-};
+use crate::lock::Rules;
+use crate::store::{Catalogue, Database, Store, StoreError};
 
 /// The place whose locks are being looked after.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -112,30 +110,6 @@ pub struct Desk {
     unsettled: AtomicBool,
 }
 
-/// The locks as they are now, judged.
-#[derive(Debug)]
-pub struct Look {
-    /// The locks.
-    pub board: Board,
-    /// Why the session log could not be read, if it could not.
-    pub log_error: Option<StoreError>,
-    /// Who the server takes us for.
-    pub access: Access,
-    whole_rows: HashMap<LockRow, WholeRow>,
-    log_cost: Duration,
-}
-
-impl Look {
-    /// What makes these verdicts less than whole, apart from the session log.
-    pub fn caveats(&self) -> impl Iterator<Item = String> {
-        let audit = match &self.access.audit {
-            Audit::Unusable(why) => Some(format!("{why} A kept lock may seem orphaned.")),
-            Audit::Absent | Audit::Ready => None,
-        };
-        self.board.shortfall().into_iter().chain(audit)
-    }
-}
-
 impl Desk {
     /// A desk on this database, with its local files in `folder`, or else only in memory.
     pub fn new(site: Site, config: &Config, database: Database, folder: Option<&Path>) -> Self {
@@ -150,23 +124,6 @@ impl Desk {
             store: database.store,
             unsettled: AtomicBool::new(true),
         }
-    }
-
-    /// Reads and judges locks afresh. An unreadable session log costs only the evidence.
-    pub async fn look(&self, scope: Scope<'_>) -> Result<Look, StoreError> {
-        match self.store.read(scope, Depth::WithLog).await {
-            Ok(fetched) => Ok(self.judge(fetched, None)),
-            Err(error) if error.fault.is_connection() => Err(error),
-            // If the locks can be read alone, the fault was the log's.
-            Err(error) => {
-                Ok(self.judge(self.store.read(scope, Depth::LocksOnly).await?, Some(error)))
-            }
-        }
-    }
-
-    fn judge(&self, fetched: Fetched, log_error: Option<StoreError>) -> Look {
-        let Fetched { reading, whole_rows, log_cost, access } = fetched;
-        Look { board: Board::new(reading, &self.rules), log_error, access, whole_rows, log_cost }
     }
 
     /// The script that installs the shared audit table. A sandbox needs none.

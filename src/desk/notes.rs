@@ -1,15 +1,13 @@
-//! What the application's logs say happened to a document. None of it bears on a verdict.
-
-use std::slice;
+//! What the application's logs say happened to a document.
 
 use super::Desk;
-use super::directory::{fault, filled};
-use crate::config::HistoryMapping;
-use crate::lock::{Note, Stamp, Zone};
-use crate::store::Lookup;
+use crate::config::{HistoryMapping, TraceMapping};
+use crate::evidence::Logins;
+use crate::lock::{Note, Zone};
+use crate::store::{Filter, Select, Value};
 
 /// How many of a document's newest rows are taken from each log.
-const NOTES: u16 = 8;
+const NOTES: u32 = 8;
 
 /// What the logs say happened to one document.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,33 +20,32 @@ pub struct Notes {
 
 impl Desk {
     /// A document's recent history.
-    pub async fn notes(&self, key: &String, zone: Zone) -> Notes {
+    pub async fn notes(&self, key: &str, zone: Zone) -> Notes {
         let mut notes = Notes::default();
+        // Without them a line shows the id, and the verdict says what is wrong.
+        let logins = Logins::read(&*self.catalogue, &self.mapping).await.unwrap_or_default();
         for log in &self.mapping.context.history {
-            let filter = Some((&log.key, slice::from_ref(key)));
-            let lookup = Lookup {
-                table: &log.table,
-                columns: &log.columns(),
-                filter,
-                last_by: Some(&log.at),
-                limit: NOTES,
-            };
-            match self.catalogue.lookup(lookup).await {
-                Ok(rows) => notes
-                    .lines
-                    .extend(rows.into_iter().rev().filter_map(|row| note(log, row, zone))),
-                Err(error) => notes.faults.push(fault(&log.table, &error)),
+            let TraceMapping { table, at, key: column, .. } = &log.traces;
+            let on_it = column.iter().map(|column| Filter::Among(column.clone(), vec![key.into()]));
+            let select = Select::columns(table, log.columns()).only(Filter::All(on_it.collect()));
+            match self.catalogue.rows(select.top(NOTES, Some(at))).await {
+                Ok(rows) => {
+                    notes
+                        .lines
+                        .extend(rows.iter().rev().filter_map(|row| note(log, row, zone, &logins)));
+                }
+                Err(error) => notes.faults.push(error.about(table).message),
             }
         }
         notes
     }
 }
 
-fn note(log: &HistoryMapping, row: Vec<Option<String>>, zone: Zone) -> Option<Note> {
-    let mut values = row.into_iter().map(filled);
-    let at = zone.read(&Stamp(values.next()??))?;
-    let login = if log.login.is_some() { values.next().flatten() } else { None };
-    let what: Vec<_> = values.flatten().collect();
+fn note(log: &HistoryMapping, row: &[Value], zone: Zone, logins: &Logins) -> Option<Note> {
+    let mut values = row.iter();
+    let at = zone.unless(log.traces.timezone).instant(values.next()?.time()?);
+    let login = log.traces.who.as_ref().and_then(|who| logins.whose(who, values.next()?));
+    let what: Vec<_> = values.skip(1).filter_map(Value::text).collect();
     let text = [
         Some(log.label.clone()),
         (!what.is_empty()).then(|| what.join(" · ")),

@@ -1,6 +1,7 @@
-//! Watching the locks: one round trip a poll, a slow log read sparingly, and outages ridden out.
+//! Watching the locks: slow evidence read sparingly, and outages ridden out.
 
 use std::future::pending;
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,21 +9,22 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Desk, Directory, Report};
-use crate::lock::Board;
-use crate::store::{Access, Depth, Fault, Fetched, Scope, StoreError};
+use super::{Desk, Directory, Look, Report};
+use crate::evidence::{Gathered, Memory, Wanted};
+use crate::lock::{Board, Reading};
+use crate::store::{Access, Fault, Fetched, Scope, StoreError};
 
-/// Resting 49 times as long as a read took keeps the log's share of the server's time at 2%.
+/// Resting 49 times as long as a read took keeps its share of the server's time at 2%.
 pub const REST_FACTOR: u32 = 49;
 
-/// How often the log is read for a dashboard that nobody is using.
-pub const UNATTENDED_LOG_PACE: Duration = Duration::from_secs(10);
+/// How often the evidence is read for a dashboard that nobody is using.
+pub const UNATTENDED_PACE: Duration = Duration::from_secs(10);
 
-/// The longest that locks wait for the log before they are read alone.
+/// The longest that locks wait for their evidence before they are shown without it.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// The least rest between tries on a log that keeps failing.
-const LOG_RETRY: Duration = Duration::from_secs(10);
+/// The least rest between tries on a table that keeps failing.
+const RETRY: Duration = Duration::from_secs(10);
 
 const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(15);
@@ -58,20 +60,20 @@ pub enum Update {
 pub struct Snapshot {
     /// The locks.
     pub board: Arc<Board>,
-    /// How things stand with the session log.
-    pub log: LogState,
+    /// How things stand with the evidence.
+    pub evidence: EvidenceState,
     /// Who the server takes us for.
     pub access: Access,
 }
 
-/// How things stand with the session log.
+/// How things stand with the evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum LogState {
+pub enum EvidenceState {
     /// Its first read is under way.
     Awaited,
     /// It was read at [`Board::evidence_at`].
     Read,
-    /// It can't be read.
+    /// Some of it can't be read.
     Unreadable(StoreError),
 }
 
@@ -84,22 +86,24 @@ pub struct Outage {
     pub retry_in: Option<Duration>,
 }
 
-type LogRead = AbortOnDropHandle<Result<Fetched, StoreError>>;
+type Arrival = Result<(Gathered, Memory), StoreError>;
 
 struct Watcher {
     desk: Arc<Desk>,
-    /// The read of locks and log that is under way, and when it began.
-    reading: Option<(LogRead, Instant)>,
-    log_due: Instant,
-    /// When the log is due if nobody is attending.
-    log_due_unattended: Instant,
+    /// The read of the evidence that is under way, and when it began.
+    gathering: Option<(AbortOnDropHandle<Arrival>, Instant)>,
+    memory: Memory,
+    /// When the evidence is next read.
+    due: Instant,
+    /// The same if nobody is attending.
+    due_unattended: Instant,
     attended: bool,
-    log_cost: Duration,
-    log: LogState,
-    /// The newest board that came with its own evidence.
-    evidence: Option<Arc<Board>>,
-    /// The locks as they have been read since the read under way began.
-    newer: Option<Arc<Board>>,
+    /// How long it last kept the server busy.
+    took: Duration,
+    /// The newest evidence.
+    gathered: Option<Gathered>,
+    /// The newest locks, while evidence is on its way for them.
+    locks: Option<Fetched>,
 }
 
 impl Desk {
@@ -132,16 +136,18 @@ impl Desk {
                                 continue;
                             }
                         }
-                        Some(Control::Refresh) => watcher.retry_log_now(),
+                        Some(Control::Refresh) => watcher.retry_now(),
                     }
                     due = (!paused || control == Some(Control::Refresh)).then(Instant::now);
                     continue;
                 }
-                read = watcher.log_arrives(), if !paused => match watcher.absorb(read) {
-                    Ok(None) => continue,
-                    Ok(Some(snapshot)) => Ok(snapshot),
-                    Err(error) => Err(error),
-                },
+                arrival = watcher.evidence_arrives(), if !paused => {
+                    match (watcher.absorb(arrival), watcher.locks.take()) {
+                        (Ok(()), Some(locks)) => Ok(watcher.snapshot(locks)),
+                        (Ok(()), None) => continue,
+                        (Err(error), _) => Err(error),
+                    }
+                }
                 () = sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => {
                     let began = Instant::now();
                     let polled = watcher.poll(refresh).await;
@@ -181,93 +187,93 @@ impl Watcher {
     fn new(desk: Arc<Desk>) -> Self {
         Self {
             desk,
-            reading: None,
-            log_due: Instant::now(),
-            log_due_unattended: Instant::now(),
+            gathering: None,
+            memory: Memory::default(),
+            due: Instant::now(),
+            due_unattended: Instant::now(),
             attended: true,
-            log_cost: Duration::ZERO,
-            log: LogState::Awaited,
-            evidence: None,
-            newer: None,
+            took: Duration::ZERO,
+            gathered: None,
+            locks: None,
         }
     }
 
     async fn poll(&mut self, refresh: Duration) -> Result<Snapshot, StoreError> {
         let now = Instant::now();
-        let is_wanted = self.attended || now >= self.log_due_unattended;
-        if self.reading.is_none() && now >= self.log_due && is_wanted {
-            self.log_due_unattended = now + UNATTENDED_LOG_PACE;
-            let store = self.desk.store.clone();
-            let read = tokio::spawn(async move { store.read(Scope::All, Depth::WithLog).await });
-            self.reading = Some((AbortOnDropHandle::new(read), now));
-            // A log that is known to be slow goes on in the background from the start.
-            if self.log_cost < PATIENCE.min(refresh) / 2
-                && let Ok(read) = timeout(PATIENCE, self.log_arrives()).await
-                && let Some(snapshot) = self.absorb(read)?
+        let fetched = self.desk.read(Scope::All).await?;
+        let is_wanted = self.attended || now >= self.due_unattended;
+        if self.gathering.is_none() && Instant::now() >= self.due && is_wanted {
+            self.due_unattended = now + UNATTENDED_PACE;
+            self.start_gathering(fetched.reading.clone());
+            // Evidence that is known to be slow is read in the background from the start.
+            if self.took < PATIENCE.min(refresh) / 2
+                && let Ok(arrival) = timeout(PATIENCE, self.evidence_arrives()).await
             {
-                return Ok(snapshot);
+                self.absorb(arrival)?;
             }
         }
-        let Fetched { reading, access, .. } =
-            self.desk.store.read(Scope::All, Depth::LocksOnly).await?;
-        let board = match &self.evidence {
-            Some(evidence) => evidence.carried_to(reading),
-            None => Board::new(reading, &self.desk.rules),
-        };
-        let board = Arc::new(board);
-        self.newer = self.reading.is_some().then(|| board.clone());
-        Ok(Snapshot { board, log: self.log.clone(), access })
+        self.locks = self.gathering.is_some().then(|| fetched.clone());
+        Ok(self.snapshot(fetched))
     }
 
-    async fn log_arrives(&mut self) -> Result<Fetched, StoreError> {
-        let Some((read, _)) = &mut self.reading else { return pending().await };
-        read.await.unwrap_or_else(|error| Err(Fault::Server.saying(error.to_string())))
+    fn start_gathering(&mut self, reading: Reading) {
+        let (desk, mut memory) = (self.desk.clone(), mem::take(&mut self.memory));
+        let task = tokio::spawn(async move {
+            let Reading { clock, locks, unread, .. } = &reading;
+            let wanted = Wanted { clock: *clock, locks, is_whole_table: *unread == 0 };
+            Ok((desk.gather(wanted, &mut memory).await?, memory))
+        });
+        self.gathering = Some((AbortOnDropHandle::new(task), Instant::now()));
     }
 
-    /// Takes in a finished read of the log. `None` means that it failed, and locks may not.
-    fn absorb(
-        &mut self,
-        read: Result<Fetched, StoreError>,
-    ) -> Result<Option<Snapshot>, StoreError> {
-        let elapsed = self.reading.take().map(|(_, began)| began.elapsed()).unwrap_or_default();
-        let newer = self.newer.take();
-        let fetched = match read {
-            Ok(fetched) => fetched,
-            Err(error) if error.fault.is_connection() => return Err(error),
-            Err(error) => {
-                // One failure may be a hiccup. From the second on, both count as load.
-                if matches!(self.log, LogState::Unreadable(_)) {
-                    self.log_due = Instant::now() + (elapsed * 2 * REST_FACTOR).max(LOG_RETRY);
-                }
-                (self.log, self.evidence) = (LogState::Unreadable(error), None);
-                return Ok(None);
-            }
-        };
-        (self.log, self.log_cost) = (LogState::Read, fetched.log_cost);
-        self.log_due = Instant::now() + self.log_cost * REST_FACTOR;
-        let board = self.evidence.insert(Arc::new(Board::new(fetched.reading, &self.desk.rules)));
-        let board = match newer {
-            Some(newer) => Arc::new(board.carried_to(newer.reading())),
-            None => board.clone(),
-        };
-        Ok(Some(Snapshot { board, log: LogState::Read, access: fetched.access }))
+    async fn evidence_arrives(&mut self) -> Arrival {
+        let Some((task, _)) = &mut self.gathering else { return pending().await };
+        task.await.unwrap_or_else(|error| Err(Fault::Server.saying(error.to_string())))
     }
 
-    /// A failure of the log during an outage says nothing about the log. Its pace still holds.
+    /// Takes in evidence, and sets the time at which it is next read.
+    fn absorb(&mut self, arrival: Arrival) -> Result<(), StoreError> {
+        let elapsed = self.gathering.take().map(|(_, began)| began.elapsed()).unwrap_or_default();
+        let (gathered, memory) = arrival?;
+        self.took = gathered.busy - gathered.once;
+        // One failure may be a hiccup. From the second on, both count as load.
+        let rest = match &gathered.gap {
+            Some(_) if self.has_gap() => (elapsed * 2 * REST_FACTOR).max(RETRY),
+            _ => self.took * REST_FACTOR,
+        };
+        self.due = Instant::now() + rest;
+        (self.gathered, self.memory) = (Some(gathered), memory);
+        Ok(())
+    }
+
+    fn snapshot(&self, fetched: Fetched) -> Snapshot {
+        let Look { board, gap, access, .. } = self.desk.judge(fetched, self.gathered.as_ref());
+        let evidence = match (gap, &self.gathered) {
+            (Some(gap), _) => EvidenceState::Unreadable(gap),
+            (None, Some(_)) => EvidenceState::Read,
+            (None, None) => EvidenceState::Awaited,
+        };
+        Snapshot { board: Arc::new(board), evidence, access }
+    }
+
+    fn has_gap(&self) -> bool {
+        self.gathered.as_ref().is_some_and(|gathered| gathered.gap.is_some())
+    }
+
+    /// A gap during an outage says nothing about the table. The pace of a slow one still holds.
     fn after_outage(&mut self, fault: Fault) {
         if fault.is_connection() || fault == Fault::Timeout {
-            (self.reading, self.newer) = (None, None);
+            self.gathering = None;
         }
-        self.retry_log_now();
-        if self.evidence.is_none() {
-            self.log = LogState::Awaited;
-        }
+        self.locks = None;
+        self.retry_now();
+        self.gathered.take_if(|gathered| gathered.gap.is_some());
     }
 
-    /// An operator who has just mended the log need not wait. A slow log keeps its pace.
-    fn retry_log_now(&mut self) {
-        if matches!(self.log, LogState::Unreadable(_)) {
-            self.log_due = Instant::now();
+    /// An operator who has just mended a table need not wait. A slow one keeps its pace.
+    fn retry_now(&mut self) {
+        if self.has_gap() {
+            self.due = Instant::now();
         }
     }
 }

@@ -1,11 +1,22 @@
 //! The release path. Every lock that lockdesk deletes goes through [`Desk::release`].
 
+use std::time::Duration;
+
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::change::{Ending, READ_ONLY, failed, find_again, refused};
 use super::{Desk, Look, Report};
+use crate::evidence::{Gathered, Memory, Wanted};
 use crate::lock::{Case, Ground, Override, Verdict, Warrant};
-use crate::store::{Access, Action, BATCH, Entry, Outcome, Right, Scope};
+use crate::store::{Access, Action, BATCH, Entry, Outcome, Right, Scope, StoreError};
+
+/// Evidence serves a further batch for each so many rows that it has. Read again for every batch,
+/// it would make a long release take the square of its length.
+const ROWS_A_BATCH: usize = 2000;
+
+/// It does so for no longer than this.
+const LONGEST_REUSE: Duration = Duration::from_secs(1);
 
 /// What an operator has confirmed.
 #[derive(Clone, Debug)]
@@ -16,6 +27,13 @@ pub struct Request {
     pub reason: Option<String>,
     /// Their override, if any.
     pub by: Option<Override>,
+}
+
+/// Evidence that was read for the batch under way, and for some that follow it.
+struct Fresh {
+    gathered: Gathered,
+    at: Instant,
+    batches_left: usize,
 }
 
 /// What the fresh reading says of one target.
@@ -57,13 +75,21 @@ impl Desk {
     ) -> Vec<Report> {
         let mut reports = Vec::with_capacity(request.targets.len());
         let mut halted = self.site.read_only.then(|| refused(READ_ONLY));
+        let mut evidence = None;
         for targets in request.targets.chunks(BATCH) {
             if stop.is_cancelled() {
                 halted.get_or_insert_with(|| refused("The release was stopped before this lock."));
             }
             let endings = match &halted {
                 Some(ending) => Err(ending.clone()),
-                None => self.release_batch(targets, request).await,
+                None => {
+                    let look =
+                        self.look_again(&request.targets[reports.len()..], &mut evidence).await;
+                    match look {
+                        Ok(look) => self.release_batch(targets, &look, request).await,
+                        Err(error) => Err(failed(error)),
+                    }
+                }
             };
             let endings =
                 endings.unwrap_or_else(|ending| vec![halted.insert(ending).clone(); targets.len()]);
@@ -79,16 +105,38 @@ impl Desk {
         self.decide(case, case, access, by).err().map(|ending| Report::on(&case.row, ending))
     }
 
+    /// Reads and judges the first batch of these locks afresh.
+    async fn look_again(
+        &self,
+        rest: &[Case],
+        evidence: &mut Option<Fresh>,
+    ) -> Result<Look, StoreError> {
+        let keys: Vec<_> = rest.iter().take(BATCH).map(|seen| seen.row.key.clone()).collect();
+        let fetched = self.read(Scope::Named(&keys)).await?;
+        let mut fresh = match evidence.take() {
+            Some(fresh) if fresh.batches_left > 0 && fresh.at.elapsed() < LONGEST_REUSE => fresh,
+            before => {
+                let batches = 1 + before.map_or(0, |old| old.gathered.rows / ROWS_A_BATCH);
+                let later = rest.iter().take(batches * BATCH).skip(BATCH).map(|seen| &seen.row);
+                let locks = Vec::from_iter(fetched.reading.locks.iter().chain(later).cloned());
+                let wanted =
+                    Wanted { clock: fetched.reading.clock, locks: &locks, is_whole_table: false };
+                let gathered = self.gather(wanted, &mut Memory::default()).await?;
+                Fresh { gathered, at: Instant::now(), batches_left: batches }
+            }
+        };
+        fresh.batches_left -= 1;
+        Ok(self.judge(fetched, Some(&evidence.insert(fresh).gathered)))
+    }
+
     /// An error ends this batch and all later ones, with nothing deleted.
     async fn release_batch(
         &self,
         targets: &[Case],
+        look: &Look,
         request: &Request,
     ) -> Result<Vec<Ending>, Ending> {
-        // Read afresh and judge again.
-        let keys: Vec<_> = targets.iter().map(|seen| seen.row.key.clone()).collect();
-        let look = self.look(Scope::Named(&keys)).await.map_err(failed)?;
-        let steps = targets.iter().map(|seen| self.step(seen, &look, request));
+        let steps = targets.iter().map(|seen| self.step(seen, look, request));
         let steps = steps.collect::<Result<Vec<_>, _>>()?;
 
         // Write the intents. The refusals go on record with them.

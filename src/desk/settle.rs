@@ -9,7 +9,7 @@ use super::journal::Source;
 use super::local::Attempt;
 use super::{Desk, Report};
 use crate::lock::Reading;
-use crate::store::{Action, Audit, BATCH, Depth, Entry, Fetched, Outcome, Scope, Search};
+use crate::store::{Action, Audit, BATCH, Entry, Fetched, Outcome, Scope, Search};
 
 /// How the detail ends of a release that probably took its row. A restore goes by these words,
 /// so they are part of the journal's format.
@@ -38,8 +38,7 @@ impl Desk {
             // The locks first: a row that we had deleted by then has its audit entry by now.
             let (keys, ids): (Vec<_>, _) =
                 entries.iter().map(|e| (e.row.key.clone(), e.id.clone())).unzip();
-            let Fetched { reading, access, .. } =
-                self.store.read(Scope::Named(&keys), Depth::LocksOnly).await?;
+            let Fetched { reading, access, .. } = self.store.read(Scope::Named(&keys)).await?;
             let audited = self.store.history(&Search { ids, ..Search::default() }).await?;
             let audited: HashSet<_> = audited.into_iter().map(|entry| entry.id).collect();
 

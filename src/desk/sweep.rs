@@ -12,14 +12,14 @@ pub enum Sweep {
     Due(Request),
     /// There are more orphans than the cap, which points to a broken log. None may go.
     OverCap(Vec<Report>),
-    /// The session log could not be read. Nothing may go.
+    /// Some evidence could not be read. Nothing may go.
     Blind(StoreError),
 }
 
 impl Look {
     /// Plans a sweep that releases at most `cap` locks.
     pub fn sweep(&self, cap: usize) -> Sweep {
-        if let Some(error) = &self.log_error {
+        if let Some(error) = &self.gap {
             return Sweep::Blind(error.clone());
         }
         // The rule's threshold, not the highlight's: `--threshold` can't make a sweep bolder.

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use chrono::{DateTime, FixedOffset};
 
-use super::case::Dossier;
+use super::presence::Presence;
 use super::{
-    Case, Instant, Keep, LockRow, Rules, Session, SessionRow, Zone, holder_key, plain_key,
+    Case, Evidence, Finding, Instant, Keep, LockRow, Rules, TraceTable, Verdict, Zone, holder_key,
+    plain_key,
 };
+use crate::text::count;
 
 /// The facts that one call to a store brings.
 #[derive(Clone, Debug, Default)]
@@ -21,17 +23,8 @@ pub struct Reading {
     pub unread: usize,
     /// The keeps that may still be running.
     pub keeps: Vec<Keep>,
-    /// The session log, if it was read.
-    pub log: Option<Log>,
-}
-
-/// What matters in the session log.
-#[derive(Clone, Debug, Default)]
-pub struct Log {
-    /// The holders' sessions that can bear on their locks.
-    pub sessions: Vec<SessionRow>,
-    /// The session, of anybody, with the newest activity that is not in the future.
-    pub newest: Option<SessionRow>,
+    /// Whether there may be keeps that could not be read.
+    pub keeps_unread: bool,
 }
 
 /// Every lock of one reading, judged, oldest first.
@@ -41,7 +34,7 @@ pub struct Board {
     pub clock: DateTime<FixedOffset>,
     /// The same as an instant.
     pub now: Instant,
-    /// The zone in which times were read.
+    /// The site's zone, in which times are shown.
     pub zone: Zone,
     /// The settings that were applied.
     pub rules: Arc<Rules>,
@@ -49,49 +42,62 @@ pub struct Board {
     pub cases: Vec<Case>,
     /// How many locks there are, including any that were not read.
     pub total: usize,
-    /// When the session log behind these verdicts was read.
+    /// When the evidence behind these verdicts was read.
     pub evidence_at: Option<Instant>,
     /// The indexes of each holder's cases, by [`holder_key`].
     pub by_holder: HashMap<String, Vec<usize>>,
+    /// If the session log can't account for the holders, a sentence that says so.
+    pub log_warning: Option<String>,
 }
 
 impl Board {
-    /// Judges a reading.
-    pub fn new(reading: Reading, rules: &Arc<Rules>) -> Self {
-        let mut board = Self::empty(&reading, rules);
-        let Some(log) = reading.log else {
-            return board.filled(reading.locks, reading.keeps, |_| None);
+    /// Judges a reading. The evidence may be older than it.
+    pub fn new(reading: Reading, evidence: Option<&Evidence>, rules: &Arc<Rules>) -> Self {
+        let Reading { clock, locks, unread, keeps, keeps_unread } = reading;
+        let mut board = Self {
+            total: locks.len() + unread,
+            clock,
+            now: clock.to_utc(),
+            zone: Zone::choose(rules.timezone, clock),
+            rules: rules.clone(),
+            cases: Vec::with_capacity(locks.len()),
+            evidence_at: evidence.map(|evidence| evidence.read_at),
+            by_holder: HashMap::new(),
+            log_warning: None,
         };
-        let (read_at, zone) = (board.now, board.zone);
-        board.evidence_at = Some(read_at);
+        let running = keeps.into_iter().filter(|keep| keep.until > board.now);
+        let keeps: HashMap<_, _> = running.map(|keep| (keep.lock.id(), Arc::new(keep))).collect();
+        let traces =
+            board.traces_of(&locks, evidence.and_then(|evidence| evidence.other_locks.clone()));
+        let presence = evidence.map(|e| Presence::new(e, &traces, rules, board.zone.margin()));
 
-        let mut by_holder: HashMap<String, Vec<Session>> = HashMap::new();
-        for session in log.sessions.into_iter().filter_map(|row| Session::read(row, zone, read_at))
-        {
-            by_holder.entry(holder_key(&session.row.login)).or_default().push(session);
+        let mut holders = HashMap::new();
+        for row in locks {
+            let (id, login) = (row.id(), holder_key(row.holder().unwrap_or_default()));
+            let presence =
+                presence.as_ref().filter(|_| evidence.is_some_and(|e| e.locks.contains(&id)));
+            let on_document = presence.and_then(|presence| presence.on_document(&row.key, &login));
+            let holder = presence.map(|presence| {
+                Arc::clone(holders.entry(login).or_insert_with_key(|login| {
+                    let mut holder = presence.of_holder(login);
+                    holder.is_whole &= !keeps_unread;
+                    Arc::new(holder)
+                }))
+            });
+            let case = Case::new(&board, row, keeps.get(&id).cloned(), holder, on_document);
+            board.cases.push(case);
         }
-        let newest = log.newest.and_then(|row| Session::read(row, zone, read_at)?.last_seen);
-        let newest = newest.filter(|&seen| seen <= read_at);
-        let dossier = |mut sessions: Vec<Session>| {
-            sessions.sort_by_key(|session| (session.started, session.heard));
-            Arc::new(Dossier { read_at, sessions, newest })
-        };
-        let dossiers: HashMap<_, _> = by_holder.into_iter().map(|(k, s)| (k, dossier(s))).collect();
-        let stranger = dossier(Vec::new());
-        board.filled(reading.locks, reading.keeps, |row| {
-            let known = row.login.as_deref().and_then(|login| dossiers.get(&holder_key(login)));
-            Some(known.unwrap_or(&stranger).clone())
-        })
+        board.arrange();
+        if let Some(log) = evidence.and_then(|evidence| evidence.log.as_ref()) {
+            let misses_people = presence.is_some_and(|presence| presence.log_misses_people());
+            board.log_warning = board.doubt_log(log.signed_in_only, misses_people);
+        }
+        board
     }
 
-    /// Judges newer locks on this board's evidence. That evidence was fetched for this board's
-    /// locks alone, so a lock that has appeared since gets none.
-    pub fn carried_to(&self, reading: Reading) -> Self {
-        let known: HashMap<&str, &Case> = self.cases.iter().map(|c| (&*c.row.key, c)).collect();
-        let board = Self { evidence_at: self.evidence_at, ..Self::empty(&reading, &self.rules) };
-        board.filled(reading.locks, reading.keeps, |row| {
-            known.get(&*row.key).filter(|old| old.row.is_same_lock(row))?.dossier.clone()
-        })
+    /// The zone of the lock table's times.
+    pub fn lock_zone(&self) -> Zone {
+        self.zone.unless(self.rules.locks_timezone)
     }
 
     /// Whether it has every lock, rather than only the oldest.
@@ -105,17 +111,6 @@ impl Board {
         (!self.is_whole()).then(|| {
             format!("There are {total} locks. Only the oldest {read} are read and judged.")
         })
-    }
-
-    /// The facts behind this board, without the log.
-    pub fn reading(&self) -> Reading {
-        Reading {
-            clock: self.clock,
-            locks: self.cases.iter().map(|case| case.row.clone()).collect(),
-            keeps: self.cases.iter().filter_map(|case| case.keep.as_deref().cloned()).collect(),
-            unread: self.total - self.cases.len(),
-            log: None,
-        }
     }
 
     /// The lock on the document that an operator named. Failing an exact match, letter case does
@@ -144,33 +139,19 @@ impl Board {
         held.map_or(&[], Vec::as_slice)
     }
 
-    fn empty(reading: &Reading, rules: &Arc<Rules>) -> Self {
-        let clock = reading.clock;
-        Self {
-            total: reading.locks.len() + reading.unread,
-            clock,
-            now: clock.to_utc(),
-            zone: Zone::choose(rules.timezone, clock),
-            rules: rules.clone(),
-            cases: Vec::new(),
-            evidence_at: None,
-            by_holder: HashMap::new(),
+    fn traces_of(&self, locks: &[LockRow], others: Option<TraceTable>) -> TraceTable {
+        let mut traces = others
+            .unwrap_or_else(|| TraceTable::new(None, false, self.zone, self.rules.locks_timezone));
+        traces.advance(self.now, self.rules.threshold);
+        for row in locks {
+            if let Some(time) = row.since.as_ref().and_then(|stamp| stamp.time()) {
+                traces.add(row.holder(), None, time);
+            }
         }
+        traces
     }
 
-    fn filled(
-        mut self,
-        locks: Vec<LockRow>,
-        keeps: Vec<Keep>,
-        dossier: impl Fn(&LockRow) -> Option<Arc<Dossier>>,
-    ) -> Self {
-        let running = keeps.into_iter().filter(|keep| keep.until > self.now);
-        let keeps: HashMap<_, _> =
-            running.map(|keep| (keep.lock.key.clone(), Arc::new(keep))).collect();
-        let keep =
-            |row: &LockRow| keeps.get(&row.key).filter(|keep| keep.lock.is_same_lock(row)).cloned();
-        self.cases =
-            locks.into_iter().map(|row| Case::new(&self, dossier(&row), keep(&row), row)).collect();
+    fn arrange(&mut self) {
         self.cases.sort_unstable_by(|a, b| {
             let order = |c: &Case| (c.since.is_none(), c.since, c.row.key.len());
             order(a).cmp(&order(b)).then_with(|| a.row.key.cmp(&b.row.key))
@@ -180,6 +161,33 @@ impl Board {
                 self.by_holder.entry(holder_key(holder)).or_default().push(index);
             }
         }
-        self
+    }
+
+    /// A log that works has a session for the newest lock of most holders.
+    fn doubt_log(&self, signed_in_only: bool, misses_people: bool) -> Option<String> {
+        let newest = self.by_holder.values().filter_map(|held| {
+            let is_judged = |case: &&Case| {
+                case.evidence.is_some() && case.since.is_some() && case.verdict() != Verdict::Kept
+            };
+            held.iter().map(|&index| &self.cases[index]).rfind(is_judged)
+        });
+        let is_lost = |case: &&Case| {
+            case.verdict() != Verdict::Orphaned
+                && !signed_in_only
+                && case.candidates().next().is_none()
+        };
+        let is_ahead = |case: &&Case| matches!(case.finding, Finding::LogAhead(_));
+        let ahead = newest.clone().filter(is_ahead).count();
+        let (lost, all) = (newest.clone().filter(is_lost).count(), newest.count());
+        let fault = if ahead * 2 > all {
+            "runs ahead of the server's clock".into()
+        } else if lost * 2 > all {
+            format!("has no session for the locks of {lost} of {}", count(all, "holder"))
+        } else if misses_people {
+            "does not show most of the people who are at work".into()
+        } else {
+            return None;
+        };
+        Some(format!("The session log {fault}, so stuck locks may stay. Run `lockdesk doctor`."))
     }
 }

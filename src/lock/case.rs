@@ -1,20 +1,20 @@
 //! One lock, judged.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use chrono::TimeDelta;
 
+use super::candidates::{Candidates, could_have_locked};
+use super::presence::{HolderEvidence, SAME_LOCK};
+use super::rule::judge;
+use super::session::DRIFT;
 use super::{
-    Board, Evidence, Facts, Finding, Instant, Keep, LockRow, Rules, Session, Verdict, Zone, judge,
+    Board, Finding, Instant, Keep, LockRow, Rules, Session, Trace, Verdict, Zone, holder_key,
 };
 
-/// One holder's part of the log, shared by all their locks.
-#[derive(Debug)]
-pub(super) struct Dossier {
-    pub read_at: Instant,
-    pub sessions: Vec<Session>,
-    pub newest: Option<Instant>,
-}
+/// The most candidates, and the most later sessions, that are shown and recorded for one lock.
+const MOST_SESSIONS: usize = 20;
 
 /// One lock, with its evidence and its verdict.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Case {
     pub row: LockRow,
     /// The server's clock when it was judged.
     pub now: Instant,
-    /// The zone in which its times were read.
+    /// The zone in which its times are shown.
     pub zone: Zone,
     /// When it was taken.
     pub since: Option<Instant>,
@@ -31,41 +31,30 @@ pub struct Case {
     pub finding: Finding,
     /// Whether its age has reached the threshold, whatever the verdict.
     pub past_threshold: bool,
-    /// The last sign of life from the sessions that could have taken it.
+    /// The newest trace that counts for it.
+    pub trace: Option<Trace>,
+    /// The last sign of life from that trace or from the sessions that could have taken it.
     pub last_seen: Option<Instant>,
     /// Its keep, while one is running.
     pub keep: Option<Arc<Keep>>,
     pub(super) rules: Arc<Rules>,
-    pub(super) dossier: Option<Arc<Dossier>>,
+    pub(super) evidence: Option<Arc<HolderEvidence>>,
 }
 
 impl Case {
     /// Judges a lock by a board's clock and rules.
     pub(super) fn new(
         board: &Board,
-        dossier: Option<Arc<Dossier>>,
-        keep: Option<Arc<Keep>>,
         row: LockRow,
+        keep: Option<Arc<Keep>>,
+        evidence: Option<Arc<HolderEvidence>>,
+        on_document: Option<Trace>,
     ) -> Self {
-        let since = row.since.as_ref().and_then(|stamp| board.zone.read(stamp));
-        let lease = row.expires.as_ref().map(|stamp| board.zone.read(stamp));
-        let facts = Facts {
-            now: board.now,
-            margin: board.zone.margin(),
-            login: row.login.as_deref(),
-            // A lease that can't be read may still be running.
-            since: since.filter(|_| lease != Some(None)),
-            expires: lease.flatten(),
-            kept_until: keep.as_ref().map(|keep| keep.until),
-            evidence: dossier.as_deref().map(|dossier| Evidence {
-                read_at: dossier.read_at,
-                sessions: &dossier.sessions,
-                newest: dossier.newest,
-            }),
-        };
+        let since = row.since.as_ref().and_then(|stamp| board.lock_zone().read(stamp));
         let mut case = Self {
-            finding: judge(&facts, &board.rules),
+            finding: Finding::NoTime,
             past_threshold: since.is_some_and(|since| board.now - since >= board.rules.highlight),
+            trace: None,
             last_seen: None,
             now: board.now,
             zone: board.zone,
@@ -73,10 +62,25 @@ impl Case {
             since,
             row,
             keep,
-            dossier,
+            evidence,
         };
-        case.last_seen = case.candidates().filter_map(|s| s.last_seen.or(s.ended)).max();
+        let candidates = Candidates::of(case.candidates());
+        case.trace = case.counting_trace(on_document, &candidates);
+        case.last_seen = candidates.last_seen.max(case.trace.as_ref().map(|trace| trace.at));
+        case.finding = judge(&case, &candidates);
         case
+    }
+
+    /// A trace counts if it is on the document, or if no later session accounts for it.
+    fn counting_trace(&self, on_document: Option<Trace>, candidates: &Candidates) -> Option<Trace> {
+        let (since, evidence) = (self.since?, self.evidence.as_deref()?);
+        let after = candidates.over_at().unwrap_or(since).max(since + SAME_LOCK);
+        let later = evidence.traces.iter().take_while(|(trace, _)| trace.at_latest > after);
+        let unaccounted = later.filter(|(_, session)| *session <= Some(since + DRIFT));
+        let elsewhere = unaccounted.map(|(trace, _)| trace).find(|trace| trace.at > after);
+        // Of two that are equally new, the one on the document says more.
+        let on_document = on_document.filter(|trace| trace.at > after);
+        elsewhere.cloned().into_iter().chain(on_document).max_by_key(|trace| trace.at_latest)
     }
 
     /// Its verdict.
@@ -94,23 +98,73 @@ impl Case {
         Some((self.now - self.last_seen?).max(TimeDelta::zero()))
     }
 
-    /// The holder's sessions, by their start. `None` if the log was not read for this lock.
+    /// The holder's sessions, by their start. `None` if no session log was read for this lock.
     pub fn sessions(&self) -> Option<&[Session]> {
-        Some(&self.dossier.as_ref()?.sessions)
+        Some(&self.evidence.as_ref().filter(|holder| holder.has_log)?.sessions)
     }
 
     /// The newest activity of anybody in the log.
     pub fn log_newest(&self) -> Option<Instant> {
-        self.dossier.as_ref()?.newest
+        self.evidence.as_ref()?.log_newest
     }
 
     /// The sessions that could have taken it.
-    pub fn candidates(&self) -> impl Iterator<Item = &Session> {
+    pub fn candidates(&self) -> impl DoubleEndedIterator<Item = &Session> {
         self.sessions().unwrap_or_default().iter().filter(|session| self.is_candidate(session))
     }
 
     /// Whether this session of the holder's could have taken it.
     pub fn is_candidate(&self, session: &Session) -> bool {
-        self.since.is_some_and(|since| session.could_have_locked(since, self.rules.abandoned_after))
+        let known = self.since.zip(self.evidence.as_deref());
+        known.is_some_and(|(since, holder)| could_have_locked(session, since, holder, &self.rules))
+    }
+
+    /// The sessions that tell its story, by their start: its candidates, or else the last one
+    /// before it, and those that began after it. Of very many, those that matter most.
+    pub fn telling_sessions(&self) -> Vec<&Session> {
+        let sessions = self.sessions().unwrap_or_default();
+        let is_earlier = |s: &Session| self.since.is_some_and(|since| !s.began_after(since));
+        let (earlier, later) = sessions.split_at(sessions.partition_point(is_earlier));
+        let mut told: Vec<_> = self.candidates().collect();
+        if told.len() > MOST_SESSIONS {
+            let weight = |s: &&Session| std::cmp::Reverse((s.is_open(), s.ended(), s.heard));
+            told.select_nth_unstable_by_key(MOST_SESSIONS, weight);
+            told.truncate(MOST_SESSIONS);
+            told.sort_unstable();
+        }
+        if told.is_empty() {
+            told.extend(earlier.last());
+        }
+        let (first, rest) = later.split_at(later.len().min(MOST_SESSIONS / 2));
+        told.extend(first.iter().chain(&rest[rest.len().saturating_sub(MOST_SESSIONS / 2)..]));
+        told
+    }
+
+    /// The traces that tell its story, each with whether it counts: the newest that does, and
+    /// the holder's newest of all.
+    pub fn telling_traces(&self) -> impl Iterator<Item = (&Trace, bool)> {
+        let all = self.evidence.iter().flat_map(|holder| &holder.traces).map(|(trace, _)| trace);
+        let counted = self.trace.as_ref().map(|trace| trace.at);
+        let newest = all.max_by_key(|trace| trace.at);
+        let newest = newest.filter(|trace| Some(trace.at - SAME_LOCK) > self.since.max(counted));
+        self.trace.iter().map(|trace| (trace, true)).chain(newest.map(|trace| (trace, false)))
+    }
+
+    /// When the holder first signed in after `at`, and whether that was at the same workstation.
+    /// Where candidates with no sign-out have workstations, they must have been back at every one.
+    pub(super) fn signed_in_again(&self, at: Instant) -> Option<(Instant, bool)> {
+        let host = |session: &Session| session.host.as_deref().map(holder_key);
+        let mut awaited: HashSet<_> = self
+            .candidates()
+            .filter(|session| session.ended().is_none())
+            .filter_map(host)
+            .collect();
+        let is_known = !awaited.is_empty();
+        let mut later = self.sessions()?.iter().filter(|session| session.started > Some(at));
+        let last = later.find(|session| {
+            host(session).map(|host| awaited.remove(&host));
+            awaited.is_empty()
+        });
+        Some((last?.started?, is_known))
     }
 }

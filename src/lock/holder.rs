@@ -55,13 +55,11 @@ impl<'a> Holder<'a> {
         self.cases().filter(|case| case.verdict() == Verdict::Orphaned).count()
     }
 
-    /// When any session of theirs was last heard of.
+    /// When they were last heard of, in any session or by a trace.
     pub fn last_heard(self) -> Option<Instant> {
-        self.sessions().iter().map(|session| session.heard).max()
-    }
-
-    fn sessions(self) -> &'a [Session] {
-        self.cases().find_map(Case::sessions).unwrap_or_default()
+        let evidence = self.cases().find_map(|case| case.evidence.as_deref())?;
+        let traces = evidence.traces.iter().map(|(trace, _)| trace.at);
+        evidence.sessions.iter().map(|session| session.heard).chain(traces).max()
     }
 
     /// Splits their locks into those of a session that is over, and all that may be in use.
@@ -75,17 +73,23 @@ impl<'a> Holder<'a> {
         let read_at = self.board.evidence_at.unwrap_or(self.board.now);
         let is_left = |case: &Case| {
             let mut open = case.candidates().filter(|session| session.is_open()).peekable();
+            let traced = case.trace.as_ref().map(|trace| trace.at);
             match (case.verdict(), next_sign_in(case)) {
                 (Verdict::Orphaned, _) => true,
                 (Verdict::Kept, _) => false,
                 // A session that went on after the new one began is another device, not a crash.
-                (_, Some(signed_in)) => open.all(|session| session.heard <= signed_in + GRACE),
+                (_, Some(signed_in)) => {
+                    traced < Some(signed_in)
+                        && open.all(|session| session.heard <= signed_in + GRACE)
+                }
                 // They are not back yet, and the log shows that their session has stopped.
                 (_, None) => {
-                    let has_stopped = |s: &Session| {
-                        s.last_seen.is_some_and(|seen| read_at - seen > self.board.rules.idle_after)
-                    };
-                    !is_back && open.peek().is_some() && open.all(has_stopped)
+                    let is_old = |at: Instant| read_at - at > self.board.rules.idle_after;
+                    let has_stopped = |s: &Session| s.activity().is_some_and(is_old);
+                    !is_back
+                        && traced.is_none_or(is_old)
+                        && open.peek().is_some()
+                        && open.all(has_stopped)
                 }
             }
         };

@@ -1,20 +1,24 @@
 //! A row of the lock table.
 
-use serde::{Deserialize, Serialize};
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 
 use super::Stamp;
 
 /// What identifies a lock. Another login or time on the same document is another lock.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LockRow {
     /// The document's REFNO, as text whatever the column's type.
     pub key: String,
-    /// Who holds it.
+    /// Who holds it, as the table has it.
     pub login: Option<String>,
     /// When it was taken.
     pub since: Option<Stamp>,
     /// When its lease runs out, in lock tables that hold leases.
     pub expires: Option<Stamp>,
+    /// The holder's login, where the table has only their id.
+    pub resolved_login: Option<Box<str>>,
 }
 
 impl LockRow {
@@ -23,9 +27,19 @@ impl LockRow {
         self.key == other.key && self.login == other.login && self.since == other.since
     }
 
+    /// A number that is the same for rows that are [one lock](Self::is_same_lock).
+    pub fn id(&self) -> u64 {
+        FixedState::default().hash_one((&self.key, &self.login, &self.since))
+    }
+
+    /// The holder's login, for scripts and records.
+    pub fn shown_login(&self) -> Option<&str> {
+        self.resolved_login.as_deref().or(self.login.as_deref())
+    }
+
     /// The login without padding, unless it is missing or blank.
     pub fn holder(&self) -> Option<&str> {
-        let login = self.login.as_deref()?.trim_end_matches(' ');
+        let login = self.shown_login()?.trim_end_matches(' ');
         (!login.is_empty()).then_some(login)
     }
 

@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 use chrono_tz::Tz;
 
-use super::holder_key;
+use super::{Instant, holder_key};
 
 /// One site's rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub struct Rules {
     pub protected_logins: Vec<String>,
     /// The zone in which the application writes its times.
     pub timezone: Option<Tz>,
+    /// The lock table's own zone. Setting it vouches for that table's clock.
+    pub locks_timezone: Option<Tz>,
     /// The most locks that are read at once. Past it, the oldest are.
     pub most_locks: u32,
 }
@@ -33,6 +35,7 @@ impl Default for Rules {
             abandoned_after: TimeDelta::hours(24),
             protected_logins: Vec::new(),
             timezone: None,
+            locks_timezone: None,
             most_locks: 250_000,
         }
     }
@@ -45,16 +48,19 @@ impl Rules {
         self.threshold = self.threshold.max(threshold);
     }
 
-    /// How far before a lock, or before now, a session can bear on a verdict.
+    /// How far before or after a lock a session can bear on its verdict, with an hour for a
+    /// change of the clocks.
     pub fn reach(&self) -> TimeDelta {
-        self.abandoned_after.max(self.threshold) + Self::ZONE_SLACK
+        self.abandoned_after.max(self.threshold) + TimeDelta::hours(1)
     }
 
-    /// Stores compare stamps without knowing their zone, so their windows are wider by the
-    /// largest UTC offset and a clock change.
-    pub const ZONE_SLACK: TimeDelta = TimeDelta::hours(15);
+    /// From when on everybody's sessions and traces are evidence.
+    pub fn recent(&self, now: Instant) -> Instant {
+        now - self.reach() * 2
+    }
 
-    pub(super) fn protects(&self, login: &str) -> bool {
+    /// Whether a login is a service account.
+    pub fn protects(&self, login: &str) -> bool {
         let same = |protected: &String| holder_key(protected) == holder_key(login);
         self.protected_logins.iter().any(same)
     }

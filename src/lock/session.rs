@@ -1,62 +1,74 @@
 //! Sessions: what every shape of session log is reduced to.
 
-use chrono::TimeDelta;
-use serde::{Deserialize, Serialize};
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use super::{Instant, Stamp, Zone};
+use chrono::TimeDelta;
+
+use super::{Instant, holder_key};
 
 /// How far apart two stamps of one action may be.
 pub(super) const GRACE: TimeDelta = TimeDelta::minutes(1);
 
+/// How far apart two machines' clocks may be.
+pub const DRIFT: TimeDelta = TimeDelta::minutes(5);
+
+/// How long an open session with no activity on record can still be believed to live.
+pub const LONGEST_SESSION: TimeDelta = TimeDelta::days(30);
+
 /// A session as the log records it. Any part may be missing.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SessionRow {
     /// Whose session it is.
     pub login: String,
     /// The sign-in.
-    pub started: Option<Stamp>,
+    pub started: Option<Instant>,
     /// The newest activity.
-    pub last_seen: Option<Stamp>,
+    pub last_seen: Option<Instant>,
     /// The sign-out.
-    pub ended: Option<Stamp>,
+    pub ended: Option<Instant>,
+    /// Whether it lives, where a flag or the row's very existence says.
+    pub lives: Option<bool>,
     /// The workstation or address.
     pub host: Option<String>,
 }
 
-impl SessionRow {
-    /// The session's three times, as in `[2026-03-02T08:00:00|2026-03-02T09:10:00|]`.
-    /// The guarded delete builds the same text to see whether a session has changed.
-    pub fn fingerprint(&self) -> String {
-        let [started, last_seen, ended] =
-            self.stamps().map(|stamp| stamp.map_or("", |stamp| &stamp.0));
-        format!("[{started}|{last_seen}|{ended}]")
-    }
-
-    /// The sign-in, the newest activity and the sign-out.
-    pub fn stamps(&self) -> [Option<&Stamp>; 3] {
-        [&self.started, &self.last_seen, &self.ended].map(Option::as_ref)
-    }
+/// Whether a session goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    /// The log has no end for it.
+    Open,
+    /// Its flag or its row says that it lives.
+    Alive,
+    /// Its flag says that it has ended, at a time unknown.
+    Closed,
+    /// It ended then.
+    Ended(Instant),
 }
 
-/// A session with only the times that can be believed.
-#[derive(Clone, Debug)]
+/// A session with only the times that can be believed. Sessions are ordered by their start.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Session {
-    /// The row that it was read from.
-    pub row: SessionRow,
     /// The sign-in.
     pub started: Option<Instant>,
-    /// The newest activity after the sign-in.
-    pub last_seen: Option<Instant>,
-    /// The end, if it really is one.
-    pub ended: Option<Instant>,
     /// When it was last heard of: `last_seen`, else `started`.
     pub heard: Instant,
+    /// The newest activity after the sign-in.
+    pub last_seen: Option<Instant>,
+    /// Whether it goes on.
+    pub state: State,
+    /// The workstation or address.
+    pub host: Option<Box<str>>,
+    /// When its holder next signed in at the same workstation.
+    pub replaced: Option<Instant>,
+    /// Whether the log follows its activity, so that silence after `last_seen` means something.
+    followed: bool,
 }
 
 impl Session {
     /// Interprets a row that was read at `read_at`. A row that was never heard of is no session.
-    pub fn read(row: SessionRow, zone: Zone, read_at: Instant) -> Option<Self> {
-        let [started, last_seen, ended] = row.stamps().map(|stamp| zone.read(stamp?));
+    fn read(row: SessionRow, records_activity: bool, read_at: Instant) -> Option<Self> {
+        let SessionRow { started, last_seen, ended, lives, host, .. } = row;
         // Up to a minute after the start it is only the sign-in; before it, a placeholder.
         let last_seen = last_seen.filter(|&seen| started.is_none_or(|start| seen > start + GRACE));
         let ended = ended.filter(|&end| {
@@ -64,24 +76,116 @@ impl Session {
                 && started.is_none_or(|start| end >= start)
                 && last_seen.is_none_or(|seen| end >= seen - GRACE)
         });
-        let heard = last_seen.or(started)?;
-        Some(Self { row, started, last_seen, ended, heard })
+        Some(Self {
+            started,
+            heard: last_seen.or(started)?,
+            last_seen,
+            state: match (lives, ended) {
+                (Some(true), _) => State::Alive,
+                (_, Some(end)) => State::Ended(end),
+                (Some(false), None) => State::Closed,
+                (None, None) => State::Open,
+            },
+            host: host.as_deref().map(str::trim).filter(|host| !host.is_empty()).map(Into::into),
+            replaced: None,
+            followed: records_activity,
+        })
     }
 
-    /// Whether it has no end.
+    /// Whether it has not ended.
     pub fn is_open(&self) -> bool {
-        self.ended.is_none()
+        matches!(self.state, State::Open | State::Alive)
     }
 
-    /// Whether it is a candidate: a session that could have taken a lock at `since`.
-    pub fn could_have_locked(&self, since: Instant, abandoned_after: TimeDelta) -> bool {
-        !self.began_after(since)
-            && self.ended.is_none_or(|end| end >= since)
-            && self.heard >= since - abandoned_after
+    /// Its end, where the time is known.
+    pub fn ended(&self) -> Option<Instant> {
+        if let State::Ended(end) = self.state { Some(end) } else { None }
     }
 
-    /// Whether it began too late to have taken a lock at `since`.
-    pub fn began_after(&self, since: Instant) -> bool {
-        self.started.is_some_and(|start| start > since + GRACE)
+    /// Its newest activity, where silence after that means something.
+    pub fn activity(&self) -> Option<Instant> {
+        self.last_seen.filter(|_| self.followed)
     }
+
+    /// Whether it began too late for its holder to have done something in it at `at`.
+    pub fn began_after(&self, at: Instant) -> bool {
+        self.started.is_some_and(|start| start > at + DRIFT)
+    }
+
+    /// Whether its holder had signed in again at its workstation by `at`.
+    pub fn was_replaced_by(&self, at: Instant) -> bool {
+        self.replaced.is_some_and(|next| next + DRIFT < at)
+    }
+
+    /// Whether the log shows it to have been going at `at`, so that a trace then may be its own.
+    pub(super) fn accounts_for(
+        &self,
+        at: Instant,
+        read_at: Instant,
+        idle_after: TimeDelta,
+    ) -> bool {
+        let until = match self.state {
+            State::Ended(end) => Some(end + GRACE),
+            State::Closed if self.activity().is_some() => Some(self.heard + GRACE),
+            // It ended at some time, so it explains no trace of the last minutes.
+            State::Closed => Some(read_at - idle_after),
+            State::Open | State::Alive => self.followed.then(|| self.heard + idle_after),
+        };
+        self.started.is_some_and(|start| start - GRACE <= at) && until.is_none_or(|end| at <= end)
+    }
+}
+
+/// Everybody's sessions.
+#[derive(Clone, Debug, Default)]
+pub struct Sessions(HashMap<String, Arc<Vec<Session>>>);
+
+impl Sessions {
+    /// Interprets rows that were read at `read_at`. A row may come twice.
+    pub fn new(rows: Vec<SessionRow>, records_activity: bool, read_at: Instant) -> Self {
+        // An end that lies ahead was planned at the sign-in, and so was any other that lies
+        // equally far from its start. Its passing shows nothing.
+        let length = |row: &SessionRow| Some((row.ended? - row.started? + GRACE / 2).num_minutes());
+        let ahead = rows.iter().filter(|row| row.ended > Some(read_at + DRIFT));
+        let planned: HashSet<_> = ahead.filter_map(length).collect();
+
+        let mut by_login: HashMap<String, Vec<Session>> = HashMap::new();
+        for mut row in rows {
+            if length(&row).is_some_and(|minutes| planned.contains(&minutes)) {
+                row.ended = None;
+            }
+            let login = holder_key(&row.login);
+            if let Some(session) = Session::read(row, records_activity, read_at) {
+                by_login.entry(login).or_default().push(session);
+            }
+        }
+        Self(by_login.into_iter().map(|(login, all)| (login, Arc::new(in_order(all)))).collect())
+    }
+
+    /// The sessions of the login with this [key](holder_key), by their start.
+    pub fn of(&self, login: &str) -> &[Session] {
+        self.0.get(login).map_or(&[], |sessions| sessions)
+    }
+
+    pub(super) fn shared(&self, login: &str) -> Arc<Vec<Session>> {
+        self.0.get(login).cloned().unwrap_or_default()
+    }
+
+    /// Each login's key with its sessions.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[Session])> + Clone {
+        self.0.iter().map(|(login, sessions)| (&**login, &sessions[..]))
+    }
+}
+
+/// Sorts one login's sessions, and tells each when the next began at its workstation.
+fn in_order(mut sessions: Vec<Session>) -> Vec<Session> {
+    sessions.sort_unstable();
+    sessions.dedup();
+    let mut next_at: HashMap<String, Instant> = HashMap::new();
+    for session in sessions.iter_mut().rev() {
+        if let (Some(host), Some(started)) = (&session.host, session.started) {
+            let next = next_at.insert(holder_key(host), started);
+            session.replaced = next.filter(|&next| next > session.heard - GRACE);
+        }
+    }
+    sessions
 }

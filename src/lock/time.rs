@@ -1,11 +1,10 @@
 //! Times as the database holds them, and the zone that turns them into instants.
 
 use chrono::{
-    DateTime, Datelike, FixedOffset, Local, MappedLocalTime, NaiveDate, NaiveDateTime, Offset,
-    SecondsFormat, TimeDelta, TimeZone, Utc,
+    DateTime, Datelike, FixedOffset, Local, MappedLocalTime, NaiveDate, NaiveDateTime, NaiveTime,
+    Offset, SecondsFormat, TimeDelta, TimeZone, Utc,
 };
 use chrono_tz::Tz;
-use serde::{Deserialize, Serialize};
 
 /// A point in time.
 pub type Instant = DateTime<Utc>;
@@ -14,26 +13,42 @@ pub type Instant = DateTime<Utc>;
 ///
 /// It stays text because SQL Server's `datetime` does not survive a trip through a parameter:
 /// a guarded delete compares this token, not a time.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp(pub String);
 
 impl Stamp {
-    /// The value that the database orders by: the wall clock, or UTC if the text has an offset.
-    pub fn naive(&self) -> Option<NaiveDateTime> {
-        self.wall_clock().or_else(|| Some(self.with_offset()?.naive_utc()))
+    /// The time that it spells, if it is one.
+    pub fn time(&self) -> Option<Time> {
+        Time::parse(&self.0)
     }
+}
 
-    fn wall_clock(&self) -> Option<NaiveDateTime> {
-        // The RFC 3339 parser takes `T` or a space and any fraction, and is chrono's fastest.
-        let mut text = [b'Z'; 32];
-        text.get_mut(..self.0.len())?.copy_from_slice(self.0.as_bytes());
-        let utc = DateTime::parse_from_rfc3339(str::from_utf8(text.get(..=self.0.len())?).ok()?);
-        Some(utc.ok()?.naive_utc())
-    }
+/// A time column's value, before any zone is applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Time {
+    /// What a clock showed, in a zone that the column does not say.
+    Wall(NaiveDateTime),
+    /// One that came with its offset.
+    Exact(Instant),
+}
 
-    fn with_offset(&self) -> Option<Instant> {
+impl Time {
+    /// Reads `2026-03-02 08:15:00`, with `T` or a space, any fraction and any offset.
+    pub fn parse(text: &str) -> Option<Self> {
+        let wall = || {
+            // The RFC 3339 parser is chrono's fastest.
+            let mut utc = [b'Z'; 32];
+            utc.get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+            DateTime::parse_from_rfc3339(str::from_utf8(utc.get(..=text.len())?).ok()?).ok()
+        };
         // SQL Server's range. Far beyond it, date arithmetic overflows.
-        self.0.parse().ok().filter(|at: &Instant| (1..=9999).contains(&at.year()))
+        let exact = || text.parse().ok().filter(|at: &Instant| (1..=9999).contains(&at.year()));
+        wall().map(|at| Self::Wall(at.naive_utc())).or_else(|| exact().map(Self::Exact))
+    }
+
+    /// Whether it is exactly midnight, and so may be a date with no time of day.
+    pub fn is_bare_date(self) -> bool {
+        matches!(self, Self::Wall(wall) if wall.time() == NaiveTime::MIN)
     }
 }
 
@@ -58,19 +73,45 @@ impl Zone {
         }
     }
 
+    /// A table's own zone, if it has one, or else this one.
+    #[must_use]
+    pub fn unless(self, own: Option<Tz>) -> Self {
+        own.map_or(self, Self::Named)
+    }
+
     /// Extra silence to ask for when a clock change can't be ruled out.
     pub fn margin(self) -> TimeDelta {
         TimeDelta::hours(matches!(self, Self::Offset(_)).into())
     }
 
-    /// The instant that a stamp stands for, or `None` if it is not a time.
-    pub fn read(self, stamp: &Stamp) -> Option<Instant> {
-        match (stamp.wall_clock(), self) {
-            (None, _) => stamp.with_offset(),
-            (Some(wall), Self::Named(zone)) => Some(latest(&zone, wall)),
-            (Some(wall), Self::Machine) => Some(latest(&Local, wall)),
-            (Some(wall), Self::Offset(offset)) => Some(latest(&offset, wall)),
+    /// The instant that a time stands for.
+    pub fn instant(self, time: Time) -> Instant {
+        match (time, self) {
+            (Time::Exact(at), _) => at,
+            (Time::Wall(wall), Self::Named(zone)) => latest(&zone, wall),
+            (Time::Wall(wall), Self::Machine) => latest(&Local, wall),
+            (Time::Wall(wall), Self::Offset(offset)) => latest(&offset, wall),
         }
+    }
+
+    /// The same, except that a bare date means the end of its day.
+    pub fn at_latest(self, time: Time) -> Instant {
+        match time {
+            Time::Wall(day) if time.is_bare_date() => {
+                self.instant(Time::Wall(day + TimeDelta::days(1) - TimeDelta::seconds(1)))
+            }
+            _ => self.instant(time),
+        }
+    }
+
+    /// The instant that a lock's stamp stands for, or `None` if it is not a time.
+    pub fn read(self, stamp: &Stamp) -> Option<Instant> {
+        stamp.time().map(|time| self.at_latest(time))
+    }
+
+    /// How much older a stamp would seem at `now` if it were really written in UTC.
+    pub fn lead_over_utc(self, now: Instant) -> TimeDelta {
+        TimeDelta::seconds(self.local(now).offset().local_minus_utc().max(0).into())
     }
 
     /// An instant as this zone's clocks show it.
@@ -94,7 +135,7 @@ impl Zone {
 
     /// The instant at which a day begins.
     pub fn start_of(self, day: NaiveDate) -> Option<Instant> {
-        self.read(&Stamp(format!("{day}T00:00:00")))
+        Time::parse(&format!("{day}T00:00:00")).map(|midnight| self.instant(midnight))
     }
 
     /// An instant for people, with as much of the date as tells it from `now`.

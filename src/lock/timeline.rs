@@ -1,8 +1,8 @@
-//! The holder's sessions around a lock, in the order in which things happened.
+//! The holder's sessions and traces around a lock, in the order in which things happened.
 
 use std::fmt;
 
-use super::{Case, Instant};
+use super::{Case, Instant, Origin, State};
 
 /// Something that one of the application's logs says happened to a document.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,8 +20,10 @@ pub struct Moment<'a> {
     pub at: Instant,
     /// What.
     pub what: Happening,
-    /// The session's workstation, or the note's text.
+    /// The session's workstation, the note's text or the trace's table.
     pub detail: Option<&'a str>,
+    /// What a flag says of the session now.
+    pub flag: Option<&'static str>,
 }
 
 /// What happened, in the order that breaks ties.
@@ -33,6 +35,12 @@ pub enum Happening {
     Locked,
     /// A [`Note`].
     Noted,
+    /// The holder took another lock.
+    LockedAnother,
+    /// The holder left a row in a table.
+    Traced,
+    /// Somebody left a row about the document in a table.
+    WorkedOnIt,
     /// A session's newest activity.
     LastSeen,
     /// A session ended.
@@ -47,52 +55,55 @@ impl fmt::Display for Moment<'_> {
             Happening::SignedIn => ("signed in", "from"),
             Happening::Locked => ("locked this document", ""),
             Happening::Noted => return f.write_str(self.detail.unwrap_or_default()),
+            Happening::LockedAnother => ("locked another document", ""),
+            Happening::Traced => ("at work,", "in"),
+            Happening::WorkedOnIt => ("worked on it,", "in"),
             Happening::LastSeen => ("last seen", "on"),
             Happening::SignedOut => ("signed out", "on"),
             Happening::SignedInAgain => ("new session", "on"),
         };
-        match self.detail {
-            Some(host) => write!(f, "{what} {preposition} {host}"),
-            None => f.write_str(what),
-        }
+        f.write_str(what)?;
+        self.detail.iter().try_for_each(|detail| write!(f, " {preposition} {detail}"))?;
+        self.flag.iter().try_for_each(|flag| write!(f, " ({flag})"))
     }
 }
 
 impl Case {
-    /// The lock, the sessions that could have taken it and those since. Where none could have,
-    /// the last session before it stands in. The notes are merged in.
+    /// The lock with its [sessions](Self::telling_sessions), its [traces](Self::telling_traces)
+    /// and these notes.
     pub fn timeline<'a>(&'a self, notes: &'a [Note]) -> Vec<Moment<'a>> {
-        let sessions = self.sessions().unwrap_or_default();
-        let is_later = |s: &&super::Session| self.since.is_none_or(|since| s.began_after(since));
-        let mut shown: Vec<_> = self.candidates().collect();
-        if shown.is_empty() {
-            shown.extend(sessions.iter().rfind(|s| !is_later(s)));
-        }
-        shown.extend(sessions.iter().filter(is_later));
-
-        let locked = self.since.map(|at| Moment { at, what: Happening::Locked, detail: None });
-        let mut moments = Vec::from_iter(locked);
-        for session in &shown {
-            let host = session.row.host.as_deref().map(str::trim).filter(|host| !host.is_empty());
+        let moment = |at, what, detail| Moment { at, what, detail, flag: None };
+        let mut moments = Vec::from_iter(self.since.map(|at| moment(at, Happening::Locked, None)));
+        let sessions = self.telling_sessions();
+        for session in &sessions {
+            let host = session.host.as_deref();
             let start = match self.since {
                 Some(since) if session.began_after(since) => Happening::SignedInAgain,
                 _ => Happening::SignedIn,
             };
-            moments.extend(session.started.map(|at| Moment { at, what: start, detail: host }));
-            // The workstation is repeated only where it tells sessions apart.
-            let host = host.filter(|_| shown.len() > 1 || session.started.is_none());
-            let last = match session.ended {
-                Some(at) => Some((at, Happening::SignedOut)),
-                None => session.last_seen.map(|at| (at, Happening::LastSeen)),
+            let flag = match session.state {
+                State::Alive => Some("open"),
+                State::Closed => Some("ended"),
+                State::Open | State::Ended(_) => None,
             };
-            moments.extend(last.map(|(at, what)| Moment { at, what, detail: host }));
+            moments.extend(session.started.map(|at| Moment { flag, ..moment(at, start, host) }));
+            // The workstation is repeated only where it tells sessions apart.
+            let host = host.filter(|_| sessions.len() > 1 || session.started.is_none());
+            moments.extend(match session.ended() {
+                Some(at) => Some(moment(at, Happening::SignedOut, host)),
+                None => session.last_seen.map(|at| moment(at, Happening::LastSeen, host)),
+            });
         }
-        let noted = |note: &'a Note| Moment {
-            at: note.at,
-            what: Happening::Noted,
-            detail: Some(&note.text),
-        };
-        moments.extend(notes.iter().map(noted));
+        // A note says more than the trace that the same row left.
+        let is_noted = |at: Instant| notes.iter().any(|note| (note.at - at).num_seconds() == 0);
+        let traces = self.telling_traces().filter(|(trace, _)| !is_noted(trace.at));
+        moments.extend(traces.map(|(trace, _)| match &trace.origin {
+            Origin::OtherLock => moment(trace.at, Happening::LockedAnother, None),
+            Origin::Table(table) => moment(trace.at, Happening::Traced, Some(table)),
+            Origin::Document(table) => moment(trace.at, Happening::WorkedOnIt, Some(table)),
+        }));
+        moments
+            .extend(notes.iter().map(|note| moment(note.at, Happening::Noted, Some(&note.text))));
         moments.sort_by_key(|moment| (moment.at, moment.what));
         moments
     }

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, LockRow, Verdict, Witness, holder_key};
+use super::{Case, LockRow, Verdict, holder_key};
 use crate::text::clean;
 
 /// On what grounds a lock that is not orphaned may go.
@@ -78,7 +78,6 @@ pub enum Refusal {
 #[derive(Clone, Debug)]
 pub struct Warrant {
     row: LockRow,
-    witnesses: Vec<Witness>,
     ground: Option<Ground>,
     keep: Option<String>,
 }
@@ -86,8 +85,8 @@ pub struct Warrant {
 impl Warrant {
     /// Issues a warrant for a lock that has just been judged.
     pub fn issue(case: &Case, by: Option<&Override>) -> Result<Self, Refusal> {
-        let witnesses = match (by, case.verdict()) {
-            (None, Verdict::Orphaned) => Witness::all_of(case),
+        match (by, case.verdict()) {
+            (None, Verdict::Orphaned) => {}
             (None, verdict) => return Err(Refusal::NotOrphaned(verdict)),
             (Some(by), _) if !Override::names(&by.holder, &case.row) => {
                 return Err(Refusal::OtherHolder(case.row.override_word().into()));
@@ -95,10 +94,10 @@ impl Warrant {
             (Some(by), Verdict::Kept) if by.ground == Ground::Confirmed => {
                 return Err(Refusal::Kept);
             }
-            (Some(_), _) => Vec::new(),
-        };
+            (Some(_), _) => {}
+        }
         let keep = case.keep.as_ref().map(|keep| keep.id.clone());
-        Ok(Self { row: case.row.clone(), witnesses, ground: by.map(Override::ground), keep })
+        Ok(Self { row: case.row.clone(), ground: by.map(Override::ground), keep })
     }
 
     /// The row that may go, if it is still exactly this.
@@ -114,10 +113,5 @@ impl Warrant {
     /// The id of the one keep that it may pass, which only a forced release has.
     pub fn keep(&self) -> Option<&str> {
         self.keep.as_deref()
-    }
-
-    /// The sessions that must be unchanged. An override or an expired lease rests on none.
-    pub fn witnesses(&self) -> &[Witness] {
-        &self.witnesses
     }
 }

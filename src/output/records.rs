@@ -33,7 +33,7 @@ impl Record for Named<'_, &Case> {
         let Self(case, directory) = self;
         vec![
             case.row.key.clone().into(),
-            case.row.login.clone().into(),
+            case.row.shown_login().into(),
             time(case.zone, case.since),
             case.age().map(|age| age.num_seconds()).into(),
             case.past_threshold.into(),
@@ -87,7 +87,7 @@ impl Record for Named<'_, (&Entry, Zone)> {
             entry.action.name().into(),
             entry.row.key.clone().into(),
             directory.document(&entry.row.key).into(),
-            entry.row.login.clone().into(),
+            entry.row.shown_login().into(),
             entry.operator.clone().into(),
             entry.account.clone().into(),
             entry.verdict.clone().into(),

@@ -49,6 +49,12 @@ impl Section {
 
     /// Sets a key, or with `None` unsets it.
     pub fn set(&mut self, key: &str, value: Option<Value>) {
+        let stands_in_for = [("login", "user_id"), ("user_id", "login")];
+        if let Some((_, other)) =
+            stands_in_for.iter().find(|(one, _)| *one == key && value.is_some())
+        {
+            self.settings.retain(|setting| setting.key != *other);
+        }
         match self.settings.iter_mut().find(|setting| setting.key.eq_ignore_ascii_case(key)) {
             Some(setting) => setting.value = value,
             None => self.settings.push(Setting { key: key.into(), value, note: "" }),

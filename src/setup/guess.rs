@@ -3,7 +3,7 @@
 //! Each list has its surest word first. A word of up to three letters must be the name or a
 //! whole part of it, and a longer one may be anywhere in it.
 
-use crate::config::ColumnName;
+use crate::config::{ColumnName, plain_value};
 use crate::store::Kind;
 
 pub const LOCK_TABLE: &[&str] = &["_edit", "editlock", "locks", "blokad", "lock", "edit"];
@@ -27,6 +27,15 @@ pub const LOGIN: &[&str] = &[
     "kto",
     "by",
 ];
+pub const USER_ID: &[&str] =
+    &["userid", "iduser", "iduzytk", "uzytk", "uid", "pracown", "osob", "oper", "employ", "staff"];
+pub const SECRET: &[&str] = &["hasl", "passw", "secret", "hash", "pwd"];
+pub const TAKEN: &[&str] = &["kiedy", "blokad", "zablok", "lock", "otwar", "opened", "since"];
+/// Times that belong to the document, not to the row.
+pub const NOT_TAKEN: &[&str] =
+    &["dok", "dokum", "doc", "docum", "wystaw", "sprzeda", "ksiegow", "termin", "issue", "due"];
+pub const SIGN_IN_TIME: &[&str] =
+    &["kiedy", "start", "zalog", "logowan", "login", "logon", "signin", "poczat", "rozpocz"];
 pub const EXPIRES: &[&str] = &["expir", "wygas", "wazn", "until", "valid", "lease"];
 pub const STARTED: &[&str] = &[
     "kiedy", "start", "zalog", "logowan", "login", "logon", "signin", "poczat", "rozpocz", "since",
@@ -65,6 +74,69 @@ pub const SESSION: &[&str] = &["session", "sesj", "sid"];
 pub const EVENT: &[&str] =
     &["event", "zdarzen", "akcja", "action", "operacja", "rodzaj", "type", "typ", "what"];
 pub const SIGN_OUT: &[&str] = &["wylog", "logout", "logoff", "signout", "signedout", "loggedout"];
+const SIGN_IN: &[&str] = &["zalog", "logowan", "login", "logon", "signin", "signedin", "loggedin"];
+/// Words that make an event an attempt, a failure or a warning.
+pub const NEGATION: &[&str] = &[
+    "bled", "blad", "nieud", "niepo", "niepraw", "odmow", "odrzuc", "anul", "proba", "ostrzez",
+    "zle", "fail", "error", "denied", "cancel", "wrong", "invalid", "bad", "attempt", "reject",
+    "warn",
+];
+
+/// Names of a column that may say whether a session lives.
+pub const FLAG: &[&str] = &[
+    "aktyw",
+    "activ",
+    "online",
+    "zalogowan",
+    "loggedin",
+    "alive",
+    "otwart",
+    "open",
+    "status",
+    "stan",
+    "state",
+    "zamkn",
+    "zakoncz",
+    "closed",
+    "ended",
+    "wylog",
+];
+const LIVES: &[&str] = &[
+    "aktyw",
+    "activ",
+    "online",
+    "zalogowan",
+    "loggedin",
+    "signedin",
+    "alive",
+    "otwart",
+    "open",
+    "trwa",
+];
+const HAS_ENDED: &[&str] = &[
+    "nieaktyw",
+    "inactiv",
+    "offline",
+    "zamkn",
+    "zakoncz",
+    "closed",
+    "ended",
+    "wylog",
+    "loggedout",
+    "signedout",
+    "wygas",
+    "expired",
+];
+/// A flag of these may be unset for a session that lives.
+pub const NOT_A_FLAG: &[&str] = &[
+    "ostat", "last", "latest", "biez", "current", "konto", "konta", "account", "archiw", "archiv",
+    "dzis", "today", "okno", "window", "focus",
+];
+/// States in which a session lives on.
+pub const DORMANT: &[&str] = &[
+    "idle", "bezczyn", "uspi", "sleep", "away", "zawiesz", "suspend", "wstrzym", "pause", "przerw",
+    "locked", "zablok", "rozlacz", "disconn",
+];
 
 pub const DOCUMENT_TABLE: &[&str] =
     &["dpmag", "dokument", "document", "faktur", "invoice", "zamowien", "order"];
@@ -78,13 +150,38 @@ pub const NAME: &[&str] = &["fullname", "displayname", "nazwa", "name"];
 pub const PHONE: &[&str] = &["telefon", "phone", "tel", "komork", "mobile", "gsm"];
 pub const EMAIL: &[&str] = &["email", "mail"];
 
-/// The vendor's logs, each with the word that its lines begin with.
-pub const HISTORY_TABLES: [(&str, &str); 4] = [
-    ("_revision", "changed"),
-    ("_error", "error:"),
-    ("_dziennik", "logged"),
-    ("_historia", "logged"),
+/// Tables in which people may leave traces, the vendor's first.
+pub const TRACE_TABLE: &[&str] = &[
+    "_revision",
+    "_dziennik",
+    "_historia",
+    "_error",
+    "revis",
+    "dziennik",
+    "histor",
+    "aktywn",
+    "activit",
+    "audit",
+    "audyt",
+    "journal",
+    "zdarzen",
+    "event",
+    "zmian",
+    "change",
+    "operacj",
+    "request",
+    "trace",
+    "slad",
+    "rejestr",
+    "online",
+    "error",
+    "log",
+    "logi",
+    "logs",
 ];
+
+/// The word that the lines of a vendor's log begin with, where "logged" would not do.
+pub const HISTORY_LABELS: [(&str, &str); 2] = [("_revision", "changed"), ("_error", "error:")];
 
 /// One column from each of these.
 pub const WHAT_HAPPENED: [&[&str]; 2] = [
@@ -121,6 +218,36 @@ pub fn is_sign_out_event(kind: &str) -> bool {
     SIGN_OUT.contains(&word) || ["wylogowanie", "wylogowano", "wylogowany"].contains(&word)
 }
 
+/// Whether a kind of event says "signed in".
+pub fn is_sign_in_event(kind: &str) -> bool {
+    let is_other = [SIGN_OUT, NEGATION, &["page", "strona", "form", "zmian", "change"]].concat();
+    rank(kind, SIGN_IN).is_some() && rank(kind, &is_other).is_none()
+}
+
+/// Whether a kind of event is a sign-in that failed, which anybody may have tried.
+pub fn is_failed_sign_in(kind: &str) -> bool {
+    let is_about_it = rank(kind, &[SIGN_IN, SECRET, &["auth", "uwierz"]].concat()).is_some();
+    is_about_it
+        && rank(kind, NEGATION).is_some()
+        && rank(kind, &[SIGN_OUT, &["zmian", "change"]].concat()).is_none()
+}
+
+/// Whether a time's name says that it is the newest activity.
+pub fn is_last_seen(name: &str) -> bool {
+    rank(name, LAST_SEEN).is_some() && rank(name, &[SIGN_IN, SIGN_OUT].concat()).is_none()
+}
+
+/// Whether a flag's name, or else its values, say that a session with these values lives.
+pub fn is_plain_flag(name: &str, values: &[String]) -> bool {
+    let says_ended = |text: &str| rank(text, HAS_ENDED).is_some();
+    let says_alive = |text: &str| !says_ended(text) && rank(text, LIVES).is_some();
+    let is_among =
+        |words: [&str; 5]| matches!(values, [value] if words.contains(&&*plain_value(value)));
+    says_alive(name) && is_among(["1", "t", "y", "tak", "yes"])
+        || says_ended(name) && is_among(["0", "n", "f", "nie", "no"])
+        || values.iter().any(|value| says_alive(value))
+}
+
 /// A table's columns, from which each is picked at most once.
 pub struct Picker(Vec<(ColumnName, Kind)>);
 
@@ -141,17 +268,35 @@ impl Picker {
         unless: &[&str],
         kinds: &[Kind],
     ) -> Option<ColumnName> {
-        let ranked = self.0.iter().enumerate().filter_map(|(index, (name, kind))| {
+        let column = self.ranked(words, unless, kinds).into_iter().next()?;
+        self.take(&column);
+        Some(column)
+    }
+
+    /// All that [`Self::pick_unless`] could pick, the likeliest first.
+    pub fn ranked(&self, words: &[&str], unless: &[&str], kinds: &[Kind]) -> Vec<ColumnName> {
+        let mut ranked = Vec::from_iter(self.0.iter().filter_map(|(name, kind)| {
             let preference = kinds.iter().position(|wanted| wanted == kind)?;
-            rank(&name.0, unless).is_none().then_some((preference, rank(&name.0, words)?, index))
-        });
-        let (.., index) = ranked.min()?;
-        Some(self.0.remove(index).0)
+            rank(&name.0, unless).is_none().then_some((preference, rank(&name.0, words)?, name))
+        }));
+        ranked.sort_by_key(|&(preference, rank, _)| (preference, rank));
+        ranked.into_iter().map(|(.., name)| name.clone()).collect()
     }
 
     /// The first column of this kind, whatever its name.
     pub fn any(&mut self, kind: Kind) -> Option<ColumnName> {
         let index = self.0.iter().position(|column| column.1 == kind)?;
         Some(self.0.remove(index).0)
+    }
+
+    /// The columns of these kinds that are left.
+    pub fn of_kinds(&self, kinds: &[Kind]) -> impl Iterator<Item = &ColumnName> + use<'_> {
+        let kinds = kinds.to_vec();
+        self.0.iter().filter(move |(_, kind)| kinds.contains(kind)).map(|(name, _)| name)
+    }
+
+    /// Picks this column.
+    pub fn take(&mut self, column: &ColumnName) {
+        self.0.retain(|(name, _)| name != column);
     }
 }

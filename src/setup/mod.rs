@@ -1,11 +1,12 @@
-//! Setting up a site: proposing a configuration, and checking one.
+//! Setting up a site: proposing a configuration, proving it against the site's past, and checking one.
 
-mod context;
 mod doctor;
 mod draft;
 mod guess;
+mod proof;
 mod propose;
 
 pub use doctor::{Check, Status, examine};
 pub use draft::{Draft, Section};
-pub use propose::{LogGuess, Surveyor, propose_zone};
+pub use proof::{Proof, Standing};
+pub use propose::{Choices, Proposal, Surveyor};

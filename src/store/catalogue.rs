@@ -1,15 +1,12 @@
-//! Looking around a database, beyond the locks and the sessions. Nothing here writes.
+//! Looking around a database, beyond the locks. Nothing here writes.
 
 use async_trait::async_trait;
 use chrono::{DateTime, FixedOffset};
 
-use super::StoreError;
+use super::{Rows, Select, Selected, StoreError};
 use crate::config::{ColumnName, TableName};
 
-/// The most values that one [`Lookup`] may ask for.
-pub const LOOKUP_BATCH: usize = 1000;
-
-/// A database's tables, and any few of their rows.
+/// A database's tables, and their rows.
 #[async_trait]
 pub trait Catalogue: Send + Sync {
     /// The tables and views that this login can see.
@@ -21,8 +18,13 @@ pub trait Catalogue: Send + Sync {
     /// A table's indexes and triggers.
     async fn survey(&self, table: &TableName) -> Result<Survey, StoreError>;
 
-    /// Rows as text, with times as [stamps](crate::lock::Stamp).
-    async fn lookup(&self, lookup: Lookup<'_>) -> Result<Vec<Vec<Option<String>>>, StoreError>;
+    /// Runs plain selects, in as few round trips as it can.
+    async fn select(&self, selects: &[Select]) -> Result<Selected, StoreError>;
+
+    /// The rows of one select.
+    async fn rows(&self, select: Select) -> Result<Rows, StoreError> {
+        Ok(self.select(&[select]).await?.sets.pop().unwrap_or_default())
+    }
 
     /// The server's clock, with its offset.
     async fn clock(&self) -> Result<DateTime<FixedOffset>, StoreError>;
@@ -39,21 +41,6 @@ pub trait Catalogue: Send + Sync {
     fn grant_statement(&self, right: &str, table: &TableName) -> Option<String>;
 }
 
-/// Which rows and columns to fetch.
-#[derive(Clone, Copy, Debug)]
-pub struct Lookup<'a> {
-    /// From where.
-    pub table: &'a TableName,
-    /// What.
-    pub columns: &'a [&'a ColumnName],
-    /// Only rows whose column has one of these values, of which there are 1 to [`LOOKUP_BATCH`].
-    pub filter: Option<(&'a ColumnName, &'a [String])>,
-    /// The highest by this column first.
-    pub last_by: Option<&'a ColumnName>,
-    /// At most this many.
-    pub limit: u16,
-}
-
 /// A table's indexes and triggers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Survey {
@@ -63,11 +50,26 @@ pub struct Survey {
     pub triggers: Vec<Trigger>,
 }
 
+impl Survey {
+    /// The columns that are unique by themselves, the primary key first.
+    pub fn keys(&self) -> impl Iterator<Item = &ColumnName> {
+        let single = self.indexes.iter().filter(|index| index.unique && index.columns.len() == 1);
+        single.flat_map(|index| &index.columns)
+    }
+
+    /// Whether an index begins with these columns.
+    pub fn has_index(&self, columns: &[&ColumnName]) -> bool {
+        self.indexes.iter().any(|index| index.starts_with(columns))
+    }
+}
+
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Whole numbers or GUIDs.
-    Id,
+    /// Whole numbers or bits.
+    Number,
+    /// GUIDs.
+    Guid,
     /// Short text.
     Text,
     /// A date with a time.
@@ -95,8 +97,7 @@ impl Index {
         rows.chunk_by(|a, b| a.0 == b.0).map(index).collect()
     }
 
-    /// Whether its key begins with these columns.
-    pub fn starts_with(&self, columns: &[&ColumnName]) -> bool {
+    fn starts_with(&self, columns: &[&ColumnName]) -> bool {
         self.columns.len() >= columns.len()
             && self.columns.iter().zip(columns).all(|(a, b)| a.is(&b.0))
     }

@@ -8,9 +8,6 @@ use uuid::Uuid;
 use super::{Access, WholeRow};
 use crate::lock::{Case, Ground, Instant, LockRow};
 
-/// How many sessions besides the candidates an entry's evidence holds.
-const OTHER_SESSIONS: usize = 10;
-
 /// What was done to a lock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -138,7 +135,7 @@ pub struct Entry {
     pub whole_row: WholeRow,
     /// Its verdict at the time.
     pub verdict: Option<String>,
-    /// JSON: the verdict's sentence and the sessions behind it.
+    /// JSON: the verdict's sentence, and the sessions and traces behind it.
     pub evidence: Option<String>,
     /// An override's ground.
     pub ground: Option<Ground>,
@@ -195,14 +192,11 @@ impl Entry {
     /// Adds the verdict and its evidence.
     #[must_use]
     pub fn judged(self, case: &Case) -> Self {
-        let sessions = case.sessions().map(|all| {
-            let recent = all.len().saturating_sub(OTHER_SESSIONS);
-            let kept = all.iter().enumerate().filter(|(n, s)| *n >= recent || case.is_candidate(s));
-            kept.map(|(_, session)| &session.row).collect::<Vec<_>>()
-        });
+        let sessions = case.telling_sessions().into_iter().map(|s| case.describe_session(s));
         let evidence = json!({
             "sentence": case.sentence(),
-            "sessions": sessions,
+            "sessions": case.sessions().map(|_| Vec::from_iter(sessions)),
+            "traces": case.describe_traces(),
             "log_newest": case.log_newest(),
         });
         Self {

@@ -7,24 +7,27 @@ mod catalogue;
 pub(crate) mod entries;
 mod entry;
 pub mod sandbox;
+mod select;
 pub mod sqlserver;
 mod template;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
 
 pub use self::access::{Access, Audit, Right, Role};
-pub use self::catalogue::{Catalogue, Index, Kind, LOOKUP_BATCH, Lookup, Survey, Trigger};
+pub use self::catalogue::{Catalogue, Index, Kind, Survey, Trigger};
 pub use self::entry::{Action, Entry, Outcome, Search, Signature};
-use crate::lock::{LockRow, Reading, Warrant};
+pub use self::select::{Bound, Filter, MOST_VALUES, Output, Rows, Select, Selected, Value};
+use crate::config::{ColumnName, TableName};
+use crate::lock::{Reading, Warrant};
+use crate::text::clip;
 
 /// The most locks that one call may name or delete.
 pub const BATCH: usize = 100;
 
-/// A database with a lock table and a session log.
+/// A database with a lock table.
 ///
 /// Where the shared audit table is installed, each change is recorded there in the same
 /// transaction. No change is begun after its entry's `not_after`.
@@ -32,8 +35,8 @@ pub const BATCH: usize = 100;
 /// Calls may overlap, and a call may be dropped halfway without harm to the next.
 #[async_trait]
 pub trait Store: Send + Sync {
-    /// Reads the clock and the locks, and with [`Depth::WithLog`] their holders' sessions.
-    async fn read(&self, scope: Scope<'_>, depth: Depth) -> Result<Fetched, StoreError>;
+    /// Reads the clock, the locks and their keeps.
+    async fn read(&self, scope: Scope<'_>) -> Result<Fetched, StoreError>;
 
     /// Deletes each row that is still as its warrant says, and answers for each, in order.
     /// The orders are one batch: they share their ground, reason and deadline.
@@ -52,7 +55,7 @@ pub trait Store: Send + Sync {
 /// One database by its two faces.
 #[derive(Clone)]
 pub struct Database {
-    /// The locks and sessions.
+    /// The locks.
     pub store: Arc<dyn Store>,
     /// Everything else.
     pub catalogue: Arc<dyn Catalogue>,
@@ -74,15 +77,6 @@ pub enum Scope<'a> {
     Named(&'a [String]),
 }
 
-/// Whether to read the session log too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
-    /// Leave the log alone.
-    LocksOnly,
-    /// Read it, or fail.
-    WithLog,
-}
-
 /// Every column of a lock's row, by name, in a form from which its store can put it back.
 pub type WholeRow = serde_json::Map<String, serde_json::Value>;
 
@@ -91,10 +85,8 @@ pub type WholeRow = serde_json::Map<String, serde_json::Value>;
 pub struct Fetched {
     /// The facts.
     pub reading: Reading,
-    /// The whole rows of [named](Scope::Named) locks.
-    pub whole_rows: HashMap<LockRow, WholeRow>,
-    /// How long the session log kept the server busy.
-    pub log_cost: Duration,
+    /// The whole rows of [named](Scope::Named) locks, by their [ids](crate::lock::LockRow::id).
+    pub whole_rows: HashMap<u64, WholeRow>,
     /// Who the server takes us for.
     pub access: Access,
 }
@@ -108,8 +100,6 @@ pub enum Answer {
     Gone,
     /// The document has another lock now.
     Replaced,
-    /// The sessions that the verdict rested on have changed.
-    Stirred,
     /// Somebody has kept the lock since it was judged.
     Kept,
     /// Nothing was changed.
@@ -145,6 +135,14 @@ pub struct StoreError {
     pub message: String,
 }
 
+impl StoreError {
+    /// The same error, as the reason why a table can't be read.
+    #[must_use]
+    pub fn about(self, table: &TableName) -> Self {
+        Self { message: format!("{table} can't be read. {self}"), ..self }
+    }
+}
+
 /// The kinds of error that callers treat differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -176,6 +174,14 @@ impl Fault {
     pub fn is_connection(self) -> bool {
         matches!(self, Self::Unreachable | Self::Tls | Self::Login | Self::Database)
     }
+}
+
+/// The error for a value that is no time. It could be a sign of life, so it is never passed over.
+pub fn not_a_time(column: &ColumnName, value: &str) -> StoreError {
+    Fault::Mapping.saying(format!(
+        "{column} holds \"{}\" where a time such as 2026-03-02 08:15:00 belongs.",
+        clip(value, 40)
+    ))
 }
 
 fn needs_warrant() -> StoreError {

@@ -20,7 +20,7 @@ pub(super) use templates;
 
 /// Text as a T-SQL expression, for the setup script, which has no parameters. It is in plain
 /// ASCII, so that no tool that carries the script can garble it or take it for a variable.
-pub(super) fn literal(text: &str) -> String {
+fn literal(text: &str) -> String {
     let unit = |unit: u16| match u8::try_from(unit) {
         Ok(b'\'') => "''".into(),
         Ok(plain @ b' '..=b'~') if plain != b'$' => char::from(plain).to_string(),

@@ -14,7 +14,7 @@ use super::list::List;
 use super::prompt::Prompt;
 use super::{Job, Listing, Question, Reply};
 use crate::desk::{
-    Control, Desk, Directory, LogState, Notes, Outage, Report, Site, Trends, Update,
+    Control, Desk, Directory, EvidenceState, Notes, Outage, Report, Site, Trends, Update,
 };
 use crate::lock::{Board, Case, Holder, LockRow};
 use crate::store::{Access, Right, StoreError};
@@ -86,7 +86,7 @@ pub(super) enum Awaited {
 /// The last successful poll, apart from its locks.
 pub(super) struct Feed {
     pub received: Instant,
-    pub log: LogState,
+    pub evidence: EvidenceState,
     pub access: Access,
 }
 

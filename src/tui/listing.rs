@@ -1,15 +1,13 @@
 //! A board made ready for the screen. It is built off the dashboard's task, in flat arrays, so
 //! that a keystroke or a refresh costs little however many locks there are.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use foldhash::quality::FixedState;
 use memchr::memmem;
 
 use super::Event;
 use crate::desk::{Directory, Update};
-use crate::lock::{Board, Case, Verdict, plain_key};
+use crate::lock::{Board, Verdict, plain_key};
 use crate::text::squeezed;
 
 /// The column that rows are sorted by.
@@ -119,14 +117,11 @@ impl Listing {
             }
             order
         };
-        let id = |Case { row, .. }: &Case| {
-            FixedState::default().hash_one((&row.key, &row.login, &row.since))
-        };
         Self {
             verdicts,
             past_threshold: cases.iter().filter(|case| case.past_threshold).count(),
             key_width: cases.iter().map(|case| case.row.key.len()).max().unwrap_or(0),
-            ids: cases.iter().map(id).collect(),
+            ids: cases.iter().map(|case| case.row.id()).collect(),
             states: cases.iter().map(|case| (case.verdict(), case.past_threshold)).collect(),
             orders: Sort::ALL.map(order),
             keys: Haystack::new(cases.iter().map(|case| std::slice::from_ref(&case.row.key))),

@@ -6,7 +6,6 @@ use super::Job;
 use super::keeping::KeepPrompt;
 use super::keys::Context;
 use super::releasing::ReleasePrompt;
-use crate::lock::Zone;
 use crate::store::Entry;
 
 /// The part of a prompt that takes keys.
@@ -24,7 +23,8 @@ pub(super) enum Focus {
 pub(super) enum Prompt {
     Release(ReleasePrompt),
     Keep(KeepPrompt),
-    Restore(Entry, Zone),
+    /// The release to undo, and its account.
+    Restore(Entry, String),
 }
 
 impl Prompt {

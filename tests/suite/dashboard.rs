@@ -129,6 +129,20 @@ async fn an_unreadable_log_gets_a_banner_and_no_orphan() {
 }
 
 #[tokio::test]
+async fn a_log_that_does_not_know_the_holders_gets_a_banner() {
+    let mut pilot = Pilot::new().await;
+    pilot.sql("UPDATE _sessionlog SET LOGIN = 'u' || ID").await;
+    pilot.assert_shows("The session log has no session for the locks of");
+}
+
+#[tokio::test]
+async fn a_trace_is_in_the_details() {
+    let mut pilot = Pilot::new().await;
+    pilot.act("/480158⏎").await;
+    assert_snapshot!(pilot.screen());
+}
+
+#[tokio::test]
 async fn a_pasted_refno_is_found_whatever_the_filter() {
     let mut pilot = Pilot::new().await;
     pilot.sql("INSERT INTO _edit VALUES (1480140, 'older', '2026-01-01 08:00:00')").await;
@@ -153,7 +167,7 @@ async fn wide_letters_keep_the_columns_aligned() {
         pilot.press("/ŻÓŁĆ.漢");
         assert!(width < 60 || pilot.selected().contains("żółć.漢字"));
         pilot.press("⌫⌫⌫⌫⌫⌫⌫⏎");
-        let column = |line: &str| line.find(['✖', '■']).map(|at| line[..at].width());
+        let column = |line: &str| line.find(['?', '■']).map(|at| line[..at].width());
         let columns: Vec<_> = pilot.screen().lines().skip(4).take(2).map(column).collect();
         assert_eq!(columns[0], columns[1], "at {width}");
     }
@@ -224,14 +238,17 @@ async fn a_lock_is_found_by_its_documents_number() {
 
 #[tokio::test]
 async fn a_failing_context_table_costs_only_its_own_part() {
-    for (table, still_shown) in
-        [("dpmag", "wew. 214"), ("_users", "changed Ilość"), ("_revision", "WZ 1184/26")]
-    {
+    // A history table is evidence too.
+    for (table, still_shown, verdict) in [
+        ("dpmag", "wew. 214", "✖ ORPHANED"),
+        ("_users", "changed Ilość", "✖ ORPHANED"),
+        ("_revision", "WZ 1184/26", "? UNVERIFIED"),
+    ] {
         let mut pilot = Pilot::new().await;
         pilot.resize(130, 30);
         pilot.act("↓↓").await;
         pilot.sql(&format!("DROP TRIGGER numbering; DROP TABLE {table}")).await;
-        for text in [&format!("dbo.{table} can't be read"), still_shown, "✖ ORPHANED"] {
+        for text in [&format!("dbo.{table} can't be read"), still_shown, verdict] {
             pilot.assert_shows(text);
         }
     }
@@ -261,8 +278,8 @@ async fn a_summary_is_copied_and_a_view_exported() {
 async fn past_the_limit_it_says_so_and_calls_no_document_free() {
     let mut pilot = Pilot::with(|config| config.rules.most_locks = 3).await;
     pilot.press("/480404⏎");
-    pilot.assert_shows("There are 16 locks. Only the oldest 3 are read");
+    pilot.assert_shows("There are 20 locks. Only the oldest 3 are read");
     pilot.assert_shows("It is not among the oldest locks");
     let checks = lockdesk::setup::examine(&pilot.desk, None).await;
-    assert_eq!(checks[0].finding, "dbo._edit has 16 locks.");
+    assert_eq!(checks[0].finding, "dbo._edit has 20 locks.");
 }

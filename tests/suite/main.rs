@@ -13,6 +13,8 @@ mod connecting;
 mod contract;
 mod dashboard;
 #[cfg(unix)]
+mod hard_cases;
+#[cfg(unix)]
 mod journeys;
 mod manual;
 mod outages;
@@ -20,8 +22,11 @@ mod prompts;
 mod race;
 mod releasing;
 mod setting_up;
+#[cfg(unix)]
+mod simulation;
 mod support;
 mod sweeping;
+mod traces;
 mod trends;
 mod verdicts;
 mod watching;

@@ -8,7 +8,7 @@ use futures_util::{StreamExt, stream};
 use lockdesk::config::{Config, Server};
 use lockdesk::desk::{Desk, Identity, Update};
 use lockdesk::store::Outcome::{self, Failed, Gone, Refused, Released, Unknown};
-use lockdesk::store::{Depth, Fault, Scope};
+use lockdesk::store::{Fault, Scope};
 use tempfile::TempDir;
 use tokio::sync::mpsc;
 
@@ -30,10 +30,10 @@ async fn stage(bed: &mut Bed) {
 /// Its recording holds every request that the other tests of this file can make.
 async fn one_orphan_is_seen_and_released(bed: &mut Bed) {
     stage(bed).await;
-    let store = bed.store();
-    let (desk, keys) = (bed.desk_on(store.clone()), ["480112".to_owned()]);
-    let locks =
-        async |scope| store.read(scope, Depth::LocksOnly).await.unwrap().reading.locks.len();
+    let database = bed.database();
+    let store = database.store.clone();
+    let (desk, keys) = (bed.desk_at(database), ["480112".to_owned()]);
+    let locks = async |scope| store.read(scope).await.unwrap().reading.locks.len();
     assert_eq!((locks(Scope::All).await, locks(Scope::Named(&keys)).await), (1, 1));
     assert_eq!(outcomes(&desk, &for_all(&desk, None).await).await, [Released]);
     assert_eq!(locks(Scope::Named(&keys)).await, 0);
@@ -138,9 +138,9 @@ async fn a_live_release_cut_at_any_packet_tells_no_lie() {
 async fn an_unknown_release_is_settled_only_on_proof() {
     on_sandbox(async |bed| {
         stage(bed).await;
-        let store = Scripted::around(bed.store());
+        let store = Scripted::around(bed.database());
         store.script.lock().loss = Some(Loss::Request);
-        let desk = bed.desk_on(store.clone());
+        let desk = bed.desk_at(store.database());
         assert_eq!(outcomes(&desk, &for_all(&desk, None).await).await, [Unknown]);
         assert!(desk.settle().await.is_empty());
 

@@ -1,7 +1,8 @@
 //! Thirty editors fight over five documents while sweepers and operators release locks.
 //!
 //! Hours are simulated by dating rows back. An editor is on a short edit or hours into a long
-//! one, and at work either way until they save or crash.
+//! one, and at work either way until they save or crash. After a crash some come back: in a new
+//! session that goes for the same document, or in the old one, which had only fallen silent.
 
 use std::collections::HashSet;
 use std::env;
@@ -9,6 +10,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use chrono::TimeDelta;
 use fastrand::Rng;
 use futures_util::future::join_all;
 use lockdesk::desk::{Desk, Request, Sweep};
@@ -33,7 +35,10 @@ struct Race {
     crashes: AtomicUsize,
     /// Saves that found the editor's lock gone.
     robbed: AtomicUsize,
-    /// The logins that have crashed. Each edit has a login of its own.
+    comebacks: AtomicUsize,
+    /// A session wakes between two releases. Within one, only its deadline bounds the risk.
+    waking: tokio::sync::RwLock<()>,
+    /// The locks that have been left. Each editor's turn has a login of its own.
     crashed: Mutex<HashSet<String>>,
     /// The login of each lock that lockdesk says it has released.
     released: Mutex<Vec<String>>,
@@ -76,37 +81,70 @@ impl Race {
                 sleep(Duration::from_millis(dice.u64(10..60))).await;
                 continue;
             }
-            let version =
-                self.connection(editor).await.count(&format!("#lines WHERE REFNO = {refno}")).await
-                    / LINES
-                    + 1;
+            let mut version = self.next_version(editor, refno).await;
             sleep(Duration::from_millis(dice.u64(..25))).await;
-            if dice.u32(..6) == 0 {
-                self.crash(editor, &login, age, dice.bool()).await;
-                continue;
+            if dice.u32(..4) == 0 {
+                let signs_out = dice.bool();
+                self.crash(editor, &login, age, signs_out).await;
+                sleep(Duration::from_millis(dice.u64(..30))).await;
+                let is_back = match dice.u32(..3) {
+                    0 if !signs_out && age > 120 => self.wake(editor, &login).await,
+                    0 | 1 if age > 120 => self.start_again(editor, &login, refno).await,
+                    _ => false,
+                };
+                if !is_back {
+                    continue;
+                }
+                self.comebacks.fetch_add(1, Relaxed);
+                version = self.next_version(editor, refno).await;
+                sleep(Duration::from_millis(dice.u64(10..60))).await;
             }
-            // A save writes what the editor read, plus one, whatever has happened since.
-            let lines: Vec<_> =
-                (0..LINES).map(|line| format!("({refno}, {version}, {line})")).collect();
-            assert!(
-                self.sql(
-                    editor,
-                    &format!("UPDATE #header SET VERSION = {version} WHERE REFNO = {refno}")
-                )
-                .await
-            );
-            assert!(
-                self.sql(editor, &format!("INSERT INTO #lines VALUES {}", lines.join(", "))).await
-            );
-            let mine = format!("#edit WHERE LOGIN = '{login}'");
-            self.robbed.fetch_add(
-                usize::from(self.connection(editor).await.count(&mine).await == 0),
-                Relaxed,
-            );
-            assert!(self.sql(editor, &format!("DELETE FROM {mine}")).await);
-            assert!(self.sql(editor, &format!("DELETE FROM #log WHERE LOGIN = '{login}'")).await);
-            self.saves.fetch_add(1, Relaxed);
+            self.save(editor, &login, refno, version).await;
         }
+    }
+
+    async fn next_version(&self, editor: u64, refno: u32) -> i32 {
+        self.connection(editor).await.count(&format!("#lines WHERE REFNO = {refno}")).await / LINES
+            + 1
+    }
+
+    /// A save writes what the editor read, plus one, whatever has happened since.
+    async fn save(&self, editor: u64, login: &str, refno: u32, version: i32) {
+        let lines = Vec::from_iter((0..LINES).map(|line| format!("({refno}, {version}, {line})")));
+        let header = format!("UPDATE #header SET VERSION = {version} WHERE REFNO = {refno}");
+        assert!(self.sql(editor, &header).await);
+        assert!(self.sql(editor, &format!("INSERT INTO #lines VALUES {}", lines.join(", "))).await);
+        self.robbed.fetch_add(usize::from(!self.holds_a_lock(editor, login).await), Relaxed);
+        assert!(self.sql(editor, &format!("DELETE FROM #edit WHERE LOGIN = '{login}'")).await);
+        assert!(self.sql(editor, &format!("DELETE FROM #log WHERE LOGIN = '{login}'")).await);
+        self.saves.fetch_add(1, Relaxed);
+    }
+
+    async fn holds_a_lock(&self, editor: u64, login: &str) -> bool {
+        self.connection(editor).await.count(&format!("#edit WHERE LOGIN = '{login}'")).await > 0
+    }
+
+    /// The silent session stirs, perhaps after a sweeper has chosen its lock. Returns whether the
+    /// lock was still there.
+    async fn wake(&self, editor: u64, login: &str) -> bool {
+        let _between_releases = self.waking.write().await;
+        assert!(
+            self.sql(editor, &format!("UPDATE #log SET SEEN = @0 WHERE LOGIN = '{login}'")).await
+        );
+        self.holds_a_lock(editor, login).await && self.crashed.lock().remove(login)
+    }
+
+    /// They sign in again and lock the same document as soon as it is free, while others may still
+    /// be about to release their old lock on it.
+    async fn start_again(&self, editor: u64, login: &str, refno: u32) -> bool {
+        assert!(
+            self.sql(editor, &format!("INSERT INTO #log VALUES ('{login}', @3, @0, NULL, NULL)"))
+                .await
+        );
+        while self.holds_a_lock(editor, login).await {
+            sleep(Duration::from_millis(2)).await;
+        }
+        self.sql(editor, &format!("INSERT INTO #edit VALUES ({refno}, '{login}', @1)")).await
     }
 
     /// They sign out, or fall silent. A young lock's silence shows only on the phone.
@@ -120,6 +158,7 @@ impl Race {
     }
 
     async fn release(&self, desk: &Desk, request: &Request) {
+        let _nobody_wakes = self.waking.read().await;
         for report in desk.release(request, &CancellationToken::new(), drop).await {
             self.operations.fetch_add(1, Relaxed);
             assert!(report.outcome > Outcome::Failed, "{report:?}");
@@ -140,7 +179,11 @@ impl Race {
     async fn operate(&self, desk: &Desk) {
         for case in desk.look(Scope::All).await.unwrap().board.cases {
             let login = case.row.override_word();
-            let rang = case.verdict() == Verdict::Fresh && self.crashed.lock().contains(login);
+            let is_first_lock = case.age() > Some(TimeDelta::minutes(4))
+                && case.sessions().is_some_and(|s| s.len() == 1);
+            let rang = case.verdict() == Verdict::Fresh
+                && is_first_lock
+                && self.crashed.lock().contains(login);
             let by = Override::new(Ground::Confirmed, login, "crashed").filter(|_| rang);
             self.release(desk, &Request { targets: vec![case], reason: None, by }).await;
         }
@@ -200,9 +243,10 @@ async fn race(bed: &mut Bed, operations: usize, by_age: bool) -> Harm {
     };
     let (mut released, crashed) = (race.released.lock().clone(), race.crashed.lock().clone());
     println!(
-        "{} operations, {saves} saves, {} crashes, {} releases: {harm:?}",
+        "{} operations, {saves} saves, {} crashes, {} comebacks, {} releases: {harm:?}",
         race.operations.load(Relaxed),
-        crashed.len(),
+        race.crashes.load(Relaxed),
+        race.comebacks.load(Relaxed),
         released.len()
     );
     if !by_age {
@@ -211,7 +255,7 @@ async fn race(bed: &mut Bed, operations: usize, by_age: bool) -> Harm {
         let mut audited: Vec<_> = audit.into_iter().filter_map(|entry| entry.row.login).collect();
         let mut crashed = Vec::from_iter(crashed);
         [&mut audited, &mut released, &mut crashed].into_iter().for_each(|logins| logins.sort());
-        assert!(!crashed.is_empty() && audited == crashed && released == crashed);
+        assert!(race.comebacks.load(Relaxed) > 0 && audited == crashed && released == crashed);
     }
     harm
 }

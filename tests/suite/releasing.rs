@@ -111,17 +111,17 @@ async fn a_log_that_breaks_during_the_prompt_releases_nothing() {
 async fn no_write_is_sent_when_read_only_or_without_the_right() {
     on_sandbox(async |bed| {
         stage(bed).await;
-        bed.sql("INSERT INTO #edit VALUES (9, 'out', @9000)").await;
+        bed.sql("INSERT INTO #edit VALUES (9, 'out', @230)").await;
         let desk = bed.desk();
         let mut first = for_all(&desk, None).await;
         first.targets.truncate(1);
         outcomes(&desk, &first).await;
         let released = history_of(&desk, "9").await.entries.remove(0);
         for read_only in [true, false] {
-            let store = Scripted::around(bed.store());
+            let store = Scripted::around(bed.database());
             (bed.config.read_only, store.script.lock().role) =
                 (read_only, (!read_only).then_some(Role::Viewer));
-            let desk = bed.desk_on(store.clone());
+            let desk = bed.desk_at(store.database());
             for by in [None, Override::new(Ground::Forced, "out", "because")] {
                 assert_eq!(outcomes(&desk, &for_all(&desk, by).await).await, [Refused; 4]);
             }
@@ -142,11 +142,11 @@ async fn no_write_is_sent_when_read_only_or_without_the_right() {
 async fn the_intent_is_on_disk_before_the_delete() {
     on_sandbox(async |bed| {
         stage(bed).await;
-        let (store, folder) = (Scripted::around(bed.store()), bed.folder.path().join("data"));
+        let (store, folder) = (Scripted::around(bed.database()), bed.folder.path().join("data"));
         store.script.lock().before_delete = Some(Box::new(move || {
             assert_eq!(journal_of(&folder, &["refno", "outcome"])[..2], ["1|unknown", "2|unknown"]);
         }));
-        let desk = bed.desk_on(store.clone());
+        let desk = bed.desk_at(store.database());
         outcomes(&desk, &for_all(&desk, None).await).await;
         assert_eq!(store.script.lock().deletes, [2]);
     })
@@ -203,9 +203,9 @@ async fn the_journal_is_private() {
 async fn a_long_release_goes_in_batches_and_stops_between_them() {
     on_sandbox(async |bed| {
         bed.usual_tables().await;
-        bed.sql("WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 250) INSERT INTO #edit SELECT i, 'gone', @9000 FROM n").await;
-        let store = Scripted::around(bed.store());
-        let (desk, stop, mut heard) = (bed.desk_on(store.clone()), CancellationToken::new(), Vec::new());
+        bed.sql("WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 250) INSERT INTO #edit SELECT i, 'gone', @9000 FROM n; INSERT INTO #log VALUES ('gone', @9100, NULL, @8900, NULL)").await;
+        let store = Scripted::around(bed.database());
+        let (desk, stop, mut heard) = (bed.desk_at(store.database()), CancellationToken::new(), Vec::new());
         let progress = |done| {
             heard.push(done);
             if done == 200 {

@@ -2,84 +2,13 @@
 
 use std::fs;
 
-use lockdesk::lock::Stamp;
-use lockdesk::setup::{Section, Status, Surveyor, examine, propose_zone};
+use lockdesk::setup::{Status, examine};
 
 use crate::support::bed::{Bed, EDIT, LOG, LOG_KEYS};
 use crate::support::on_both_stores;
 use crate::support::program::Program;
 
-on_both_stores!(
-    columns_are_recognised_in_polish_and_english,
-    doctor_finds_faults_and_its_fixes_work
-);
-
-/// The keys that are set, after the table's.
-fn keys(section: &Section) -> String {
-    let set = section
-        .settings
-        .iter()
-        .skip(1)
-        .filter_map(|s| Some(format!("{}={}", s.key, s.value.as_ref()?)));
-    set.collect::<Vec<_>>().join(" ").replace('"', "").to_lowercase()
-}
-
-async fn columns_are_recognised_in_polish_and_english(bed: &mut Bed) {
-    let logs = [
-        (
-            "ID int PRIMARY KEY, LOGIN varchar(9), DATA_WYLOGOWANIA datetime, DATA_LOGOWANIA datetime, OSTATNIA_AKTYWNOSC datetime, ADRES_IP varchar(9)",
-            "(1, 'a', @50, @90, @51, 'x'), (2, 'b', NULL, @80, @1, 'y')",
-            "login=login started=data_logowania ended=data_wylogowania host=adres_ip",
-            "login=login started=data_logowania last_seen=ostatnia_aktywnosc ended=data_wylogowania host=adres_ip",
-        ),
-        // An end of no plain name may be activity, and a planned expiry is no end either.
-        (
-            "UserAgent varchar(9), UserName varchar(9), ExpiresAt datetime, StartTime datetime, EndTime datetime",
-            "('x', 'a', @-20, @90, @0), ('x', 'b', NULL, @80, NULL)",
-            "login=username started=starttime",
-            "login=username started=starttime",
-        ),
-        (
-            "ID_SESSIONLOG int PRIMARY KEY, KIEDY datetime, UZYTKOWNIK varchar(9), SESJA varchar(9), ZDARZENIE varchar(20)",
-            "(1, @9, 'a', 's', 'Logowanie'), (2, @5, 'a', 's', 'Wylogowanie'),
-             (3, @4, 'b', 't', 'Wylogowanie odmowa'), (4, @3, 'b', 't', 'LOGOUT_CANCELLED'), (5, @2, 'b', 't', 'UserLogOut')",
-            "login=uzytkownik started=kiedy",
-            "login=uzytkownik at=kiedy session=sesja event=zdarzenie sign_out=[userlogout, wylogowanie]",
-        ),
-    ];
-    for (columns, rows, as_sign_ins, as_activity) in logs {
-        bed.tables(
-            ("Until datetime, DocId int PRIMARY KEY, LockedBy varchar(9), LockedAt datetime", ""),
-            (columns, ""),
-        )
-        .await;
-        bed.sql(&format!("INSERT INTO #log VALUES {rows}")).await;
-        let catalogue = bed.database().catalogue;
-        let surveyor = Surveyor::among(&*catalogue, Vec::new());
-        let log = surveyor.log(Some(&bed.table("log")), bed.now).await.unwrap();
-        assert_eq!(
-            [false, true].map(|activity| keys(&log.section(activity))),
-            [as_sign_ins, as_activity]
-        );
-        assert_eq!(log.question().is_some(), as_sign_ins != as_activity);
-        let locks = surveyor.locks(Some(&bed.table("edit"))).await.unwrap();
-        assert_eq!(keys(&locks), "key=docid login=lockedby since=lockedat");
-    }
-}
-
-#[test]
-fn a_zone_east_of_the_servers_is_proposed_only_on_evidence() {
-    use chrono_tz::{America, Europe, UTC};
-    let propose = |clock: &str, machine, stamp: &str| {
-        propose_zone(clock.parse().unwrap(), Some(machine), &[Stamp(stamp.into())])
-    };
-    let stamp = "2026-06-10 11:58:00";
-    assert_eq!(propose("2026-06-10T12:00:00+02:00", Europe::Prague, stamp), Some(Europe::Prague));
-    assert_eq!(propose("2026-06-10T12:00:00+02:00", UTC, stamp), Some(Europe::Warsaw));
-    assert_eq!(propose("2026-06-10T12:00:00Z", Europe::Warsaw, stamp), Some(UTC));
-    assert_eq!(propose("2026-06-10T10:00:00Z", America::Chicago, stamp), Some(Europe::Warsaw));
-    assert_eq!(propose("2026-06-10T12:00:00-05:00", UTC, stamp), None);
-}
+on_both_stores!(doctor_finds_faults_and_its_fixes_work);
 
 async fn doctor_finds_faults_and_its_fixes_work(bed: &mut Bed) {
     let troubles = async |bed: &Bed| {
@@ -108,6 +37,9 @@ async fn doctor_finds_faults_and_its_fixes_work(bed: &mut Bed) {
         [
             "unique key Warn 1",
             "triggers Warn 1",
+            "sign-ins Warn 1",
+            "ends Warn 1",
+            "activity Warn 1",
             "log index Warn 2",
             "log activity Fail 1",
             "holders Warn 1",
@@ -117,7 +49,8 @@ async fn doctor_finds_faults_and_its_fixes_work(bed: &mut Bed) {
 
     bed.usual_tables().await;
     bed.sql(
-        "INSERT INTO #edit VALUES (1, 'a', @5); INSERT INTO #log VALUES ('a', @90, @1, NULL, NULL)",
+        "INSERT INTO #edit VALUES (1, 'a', @5), (2, 'b', @6), (3, 'c', @7), (4, 'a', @8), (5, 'b', @9);
+         INSERT INTO #log VALUES ('a', @90, @1, NULL, NULL), ('b', @90, @2, NULL, NULL), ('c', @90, @3, NULL, NULL), ('d', @90, @50, @50, NULL)",
     )
     .await;
     for statement in troubles(bed).await.into_iter().flat_map(|check| check.fix) {
@@ -156,12 +89,12 @@ fn init_runs_from_flags_and_never_overwrites() {
     assert!(!program.path("new").exists());
 
     let ran = program.on_sandbox(&format!("{init} --yes"));
-    assert!(ran.code == 0 && ran.err.contains("orphaned"), "{ran:?}");
+    assert!(ran.code == 0 && ran.err.contains("too few"), "{ran:?}");
     let listed = program.on_sandbox("list --config new/site.toml --format json");
     assert_eq!(
         listed.column("verdict"),
-        ["orphaned", "unverified", "fresh"],
-        "the default is sign-ins only"
+        ["unverified", "active", "fresh"],
+        "with too little to go by, the log only protects"
     );
 
     let written = fs::read(program.path("new/site.toml")).unwrap();
@@ -177,21 +110,24 @@ fn init_takes_no_password_as_an_argument() {
 
 #[cfg(unix)]
 #[test]
-fn init_asks_what_the_columns_cannot_tell() {
-    let program = Program::with_sandbox();
+fn init_asks_where_there_is_too_little_to_go_by() {
+    let mut program = Program::with_sandbox();
+    program.set("TZ", "UTC");
+    program.sql("DELETE FROM _edit WHERE REFNO = 3; UPDATE _sessionlog SET SEEN = datetime('now', '-70 minutes') WHERE ENDED IS NULL");
     let mut terminal = crate::support::terminal::Terminal::run(
         &program,
         "init --sandbox site.db --config new.toml",
     );
-    terminal.answer("", "SEEN updated all the while");
-    terminal.answer("y\r", "time zone");
+    terminal.answer("", "time zone");
     terminal.answer("Mars\r", "must be an IANA zone name");
-    terminal.answer("utc\r", "Write new.toml? [Y/n]");
+    terminal.answer("utc\r", "Is ENDED empty until the person signs out? [y/N]");
+    terminal.answer("y\r", "SEEN written all the while");
+    terminal.answer("y\r", "Write new.toml? [Y/n]");
     terminal.answer("\r", "Wrote new.toml");
     assert_eq!(terminal.finish(), 0);
     assert_eq!(
         program.on_sandbox("list --config new.toml --format json").column("verdict"),
-        ["orphaned", "active", "fresh"]
+        ["orphaned", "idle"]
     );
 }
 

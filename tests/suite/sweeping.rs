@@ -10,7 +10,8 @@ use crate::support::{eventually, journal_of};
 fn add_orphans(program: &Program, count: usize) {
     program.sql(&format!(
         "WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {count})
-         INSERT OR IGNORE INTO _edit SELECT 1000 + i, 'gone', datetime('now', '-9 days') FROM n"
+         INSERT OR IGNORE INTO _edit SELECT 1000 + i, 'gone', datetime('now', '-9 days') FROM n;
+         INSERT INTO _sessionlog VALUES ('gone', datetime('now', '-217 hours'), NULL, datetime('now', '-215 hours'))"
     ));
 }
 
@@ -53,7 +54,7 @@ fn over_the_cap_or_without_evidence_nothing_goes() {
 
     program.sql("ALTER TABLE _sessionlog RENAME TO away");
     let ran = program.on_sandbox("sweep --yes --max 101");
-    assert!(ran.code == 1 && ran.err.contains("session log can't be read"), "{ran:?}");
+    assert!(ran.code == 1 && ran.err.contains("dbo._sessionlog can't be read"), "{ran:?}");
     assert_eq!(program.count("_edit"), 103);
 }
 

@@ -26,9 +26,9 @@ async fn only_locks_that_were_seen_to_end_by_themselves_are_edits() {
              INSERT INTO #log VALUES ('crashed', @240, @190, @190, 'pc7')",
         )
         .await;
-        let store = Scripted::around(bed.store());
+        let store = Scripted::around(bed.database());
         // Two observers of one site count everything once.
-        let (desk, mut observers) = (bed.desk_on(store.clone()), [(); 2].map(|()| Observer::new(Duration::from_secs(60))));
+        let (desk, mut observers) = (bed.desk_at(store.database()), [(); 2].map(|()| Observer::new(Duration::from_secs(60))));
         let mut observe = async || {
             let board = Arc::new(desk.look(Scope::All).await.unwrap().board);
             for observer in &mut observers {

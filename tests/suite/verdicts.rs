@@ -2,60 +2,26 @@
 
 use std::sync::Arc;
 
-use chrono::{DateTime, TimeDelta};
+use chrono::TimeDelta;
 use lockdesk::lock::Verdict::{Active, Fresh, Kept, Orphaned, Unverified};
-use lockdesk::lock::{
-    Board, Case, Ground, LockRow, Log, Override, Reading, Refusal, Rules, SessionRow, Stamp,
-    Warrant,
-};
+use lockdesk::lock::{Board, Case, Ground, LockRow, Override, Refusal, Rules, Stamp, Warrant};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::support::cases::{NO, WORKED};
+use crate::support::scene::{NOON, Scene, ago, in_utc};
 
-const NOON: &str = "2026-06-10T12:00:00Z";
-
-fn in_utc() -> Rules {
-    Rules { timezone: Some(chrono_tz::UTC), ..Rules::default() }
+fn reading(lock: i64, sessions: &[[i64; 3]], newest: i64) -> Scene {
+    Scene::new(lock).sessions(sessions).somebody_seen(newest)
 }
 
-fn ago(minutes: i64) -> Option<Stamp> {
-    let noon = DateTime::parse_from_rfc3339(NOON).unwrap().naive_utc();
-    (minutes != NO).then(|| Stamp((noon - TimeDelta::minutes(minutes)).to_string()))
-}
-
-fn reading(lock: i64, sessions: &[[i64; 3]], newest: i64) -> Reading {
-    let session = |&[started, last_seen, ended]: &[i64; 3]| SessionRow {
-        login: "MAGAZYN4 ".into(),
-        started: ago(started),
-        last_seen: ago(last_seen),
-        ended: ago(ended),
-        host: None,
-    };
-    Reading {
-        clock: NOON.parse().unwrap(),
-        locks: vec![LockRow {
-            key: "480112".into(),
-            login: Some("magazyn4".into()),
-            since: ago(lock),
-            expires: None,
-        }],
-        unread: 0,
-        keeps: Vec::new(),
-        log: Some(Log {
-            sessions: sessions.iter().map(session).collect(),
-            newest: Some(session(&[NO, newest, NO])),
-        }),
-    }
-}
-
-fn judged(reading: Reading, rules: Rules) -> Case {
-    Board::new(reading, &Arc::new(rules)).cases.remove(0)
+fn judged(scene: Scene, rules: Rules) -> Case {
+    Scene { rules, ..scene }.case()
 }
 
 /// A lock with this stamp, judged at this time by the server's clock.
 fn stamped(since: &str, clock: &str, rules: Rules) -> Case {
-    let mut reading = Reading { clock: clock.parse().unwrap(), ..reading(0, &[], NO) };
+    let mut reading = Scene { clock: clock.parse().unwrap(), ..reading(0, &[], NO) };
     reading.locks[0].since = Some(Stamp(since.into()));
     judged(reading, rules)
 }
@@ -106,15 +72,15 @@ fn clock_changes_never_make_a_lock_older() {
 
 #[test]
 fn an_unknown_zone_asks_for_an_hour_more() {
-    // No machine's zone has this offset, and stamps written under it are 7 minutes older.
+    // No machine's zone has this offset. Under it, noon is 7 minutes earlier than the log's.
     let verdict = |lock, sessions: &[_], newest| {
         let clock = "2026-06-10T12:00:00+00:07".parse().unwrap();
-        judged(Reading { clock, ..reading(lock, sessions, newest) }, Rules::default()).verdict()
+        judged(Scene { clock, ..reading(lock, sessions, newest) }, Rules::default()).verdict()
     };
-    assert_eq!(verdict(180, &[[240, 170, NO]], 0), Unverified);
-    assert_eq!(verdict(190, &[[240, 181, NO]], 0), Orphaned);
-    assert_eq!(verdict(24 * 60 + 59, &[], 0), Unverified);
-    assert_eq!(verdict(25 * 60, &[], 0), Orphaned);
+    assert_eq!(verdict(180, &[[240, 177, NO]], 7), Unverified);
+    assert_eq!(verdict(190, &[[240, 188, NO]], 7), Orphaned);
+    assert_eq!(verdict(24 * 60 + 59, &[[600, NO, NO]], 7), Unverified);
+    assert_eq!(verdict(25 * 60, &[[600, NO, NO]], 7), Orphaned);
 }
 
 #[test]
@@ -127,16 +93,12 @@ fn a_lower_threshold_only_highlights() {
 
 #[test]
 fn old_evidence_condemns_nobody() {
-    let first = reading(2900, &[[5, NO, NO]], 0);
-    let board = Board::new(first.clone(), &Arc::new(in_utc()));
-    let mut later = Reading { clock: first.clock + TimeDelta::hours(5), log: None, ..first };
-    later.locks.push(LockRow {
-        key: "999".into(),
-        login: Some("newcomer".into()),
-        ..later.locks[0].clone()
-    });
-    let verdicts: Vec<_> = board.carried_to(later).cases.iter().map(Case::verdict).collect();
-    assert_eq!(verdicts, [Unverified, Unverified]);
+    let scene = reading(180, &[[240, 5, NO]], 0);
+    let (evidence, mut later) = (scene.evidence(), scene.reading());
+    later.clock += TimeDelta::hours(5);
+    later.locks.push(LockRow { key: "999".into(), since: ago(190), ..later.locks[0].clone() });
+    let board = Board::new(later, Some(&evidence), &Arc::new(in_utc()));
+    assert_eq!(Vec::from_iter(board.cases.iter().map(Case::verdict)), [Unverified, Active]);
 }
 
 #[test]
@@ -162,9 +124,7 @@ fn only_an_orphan_or_a_fitting_override_gets_a_warrant() {
 
 #[test]
 fn only_locks_of_a_session_that_is_over_are_left_behind() {
-    let is_left = |reading| {
-        !Board::new(reading, &Arc::new(in_utc())).holders()[0].left_behind().left.is_empty()
-    };
+    let is_left = |scene: Scene| !scene.board().holders()[0].left_behind().left.is_empty();
     for (story, sessions, left) in [
         ("crashed and signed in again", &[[90, 6, NO], [4, 0, NO]][..], true),
         ("the same in a log of sign-ins", &[[90, NO, NO], [4, NO, NO]], true),
@@ -178,7 +138,12 @@ fn only_locks_of_a_session_that_is_over_are_left_behind() {
     ] {
         assert_eq!(is_left(reading(30, sessions, 0)), left, "{story}");
     }
-    assert!(!is_left(Reading { log: None, ..reading(30, &[], 0) }));
+    assert!(!is_left(reading(30, &[[90, 20, NO]], 0).unreadable_log()));
+    assert!(!is_left(reading(30, &[[90, 20, NO]], 0).on_document(2)), "silent, but at work on it");
+    assert!(
+        !is_left(reading(30, &[[90, 6, NO], [4, 0, NO]], 0).on_document(2)),
+        "the same, and back"
+    );
 }
 
 /// Minutes ago, crowded around the settings' edges.
@@ -209,7 +174,7 @@ proptest! {
 
     #[test]
     fn without_a_log_nothing_is_orphaned(lock in time()) {
-        let reading = Reading { log: None, ..reading(lock, &[], NO) };
+        let reading = reading(lock, &[], NO).unreadable_log();
         prop_assert_ne!(judged(reading, in_utc()).verdict(), Orphaned);
     }
 
@@ -229,18 +194,21 @@ proptest! {
         prop_assert!(orphaned(in_utc()) || !orphaned(patient));
     }
 
-    /// Whatever happens to the log, an orphan stays one for as long as its witnesses hold.
     #[test]
-    fn the_guard_covers_all_that_an_orphan_rests_on(lock in 0..4000i64, old in sessions(), new in sessions()) {
-        let case = judged(reading(lock, &old, 0), in_utc());
-        if let Ok(warrant) = Warrant::issue(&case, None) {
-            let changed = reading(lock, &[old, new].concat(), 0);
-            let rows = &changed.log.as_ref().unwrap().sessions;
-            if warrant.witnesses().iter().all(|witness| witness.still_holds(rows)) {
-                let now = judged(changed, in_utc());
-                // A session from the future casts doubt on the clocks, not on this holder.
-                prop_assert!(now.verdict() == Orphaned || now.sentence().contains("ahead"), "{:?}", now);
-            }
-        }
+    fn a_fresh_trace_on_the_document_outweighs_any_log(
+        lock in 20..4000i64, sessions in sessions(), newest in time(), worked in 0..15i64,
+    ) {
+        let case = reading(lock, &sessions, newest).on_document(worked).case();
+        // Only a sign-out that came after it does not.
+        let signed_out = case.candidates().filter_map(|session| session.ended()).max();
+        prop_assert!(case.verdict() != Orphaned || signed_out >= Some(case.now - TimeDelta::minutes(worked)));
+    }
+
+    #[test]
+    fn a_further_trace_of_the_holders_orphans_nothing_new(
+        lock in time(), sessions in sessions(), traced in 0..4000i64,
+    ) {
+        let scene = || reading(lock, &sessions, 0);
+        prop_assert!(scene().case().verdict() == Orphaned || scene().traced(traced).case().verdict() != Orphaned);
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lockdesk::desk::{Control, LogState, Update};
-use lockdesk::store::{Depth, Fault};
+use lockdesk::desk::{Control, EvidenceState, Update};
+use lockdesk::store::Fault;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, timeout_at};
 
@@ -22,11 +22,11 @@ struct Watch {
 impl Watch {
     async fn start(bed: &mut Bed) -> Self {
         bed.usual_tables().await;
-        bed.sql("INSERT INTO #edit VALUES (1, 'gone', @9000)").await;
-        let store = Scripted::around(bed.store());
+        bed.sql("INSERT INTO #edit VALUES (1, 'gone', @200); INSERT INTO #log VALUES ('gone', @240, NULL, @190, NULL)").await;
+        let store = Scripted::around(bed.database());
         store.script.lock().log_cost = Some(Duration::ZERO);
         let ((controls, inbox), (outbox, updates)) = (mpsc::unbounded_channel(), mpsc::channel(1));
-        tokio::spawn(Arc::new(bed.desk_on(store.clone())).watch(REFRESH, inbox, outbox));
+        tokio::spawn(Arc::new(bed.desk_at(store.database())).watch(REFRESH, inbox, outbox));
         Self { store, controls, updates }
     }
 
@@ -36,10 +36,10 @@ impl Watch {
         while let Ok(Some(update)) = timeout_at(end, self.updates.recv()).await {
             seen.push(match update {
                 Update::Snapshot(snapshot) => {
-                    let note = match snapshot.log {
-                        LogState::Read => "",
-                        LogState::Awaited => ", log awaited",
-                        LogState::Unreadable(_) => ", no log",
+                    let note = match snapshot.evidence {
+                        EvidenceState::Read => "",
+                        EvidenceState::Awaited => ", log awaited",
+                        EvidenceState::Unreadable(_) => ", no log",
                     };
                     verdicts(&snapshot.board).concat() + note
                 }
@@ -53,17 +53,19 @@ impl Watch {
         seen
     }
 
-    fn reads(&self, depth: Depth) -> usize {
-        self.store.script.lock().reads.iter().filter(|read| read.1 == depth).count()
+    /// How often the locks and the log have been read.
+    fn reads(&self) -> (usize, usize) {
+        let script = self.store.script.lock();
+        (script.lock_reads, script.log_reads.len())
     }
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_steady_poll_is_one_call() {
+async fn a_steady_poll_reads_the_locks_and_the_log_once() {
     on_sandbox(async |bed| {
         let mut watch = Watch::start(bed).await;
         assert_eq!(watch.run(19).await, ["1 orphaned"; 10]);
-        assert_eq!((watch.reads(Depth::WithLog), watch.reads(Depth::LocksOnly)), (10, 0));
+        assert_eq!(watch.reads(), (10, 10));
     })
     .await;
 }
@@ -75,12 +77,12 @@ async fn an_unattended_dashboard_spares_the_log_until_somebody_is_back() {
         watch.run(1).await;
         watch.controls.send(Control::Attended(false)).unwrap();
         assert_eq!(watch.run(60).await, ["1 orphaned"; 30]);
-        assert_eq!((watch.reads(Depth::WithLog), watch.reads(Depth::LocksOnly)), (7, 24));
+        assert_eq!(watch.reads(), (31, 7));
 
-        bed.sql("INSERT INTO #log VALUES ('gone', @5, @0, NULL, NULL)").await;
+        bed.sql("INSERT INTO #log VALUES ('gone', @300, @0, NULL, NULL)").await;
         watch.controls.send(Control::Attended(true)).unwrap();
-        assert_eq!(watch.run(5).await, ["1 unverified"; 3]);
-        assert_eq!((watch.reads(Depth::WithLog), watch.reads(Depth::LocksOnly)), (10, 24));
+        assert_eq!(watch.run(5).await, ["1 active"; 3]);
+        assert_eq!(watch.reads(), (34, 10));
     })
     .await;
 }
@@ -92,15 +94,15 @@ async fn a_slow_log_gets_two_percent_and_locks_stay_on_time() {
         watch.store.script.lock().log_cost = Some(Duration::from_secs(5));
         let updates = watch.run(999).await;
         assert_eq!((&*updates[0], &*updates[3]), ("1 unverified, log awaited", "1 orphaned"));
-        assert_eq!(watch.reads(Depth::WithLog), 4, "20 s of 1000");
-        assert_eq!(watch.reads(Depth::LocksOnly), 500);
+        assert_eq!(watch.reads().1, 4, "20 s of 1000");
+        assert_eq!(watch.reads().0, 500);
 
         watch.run(31).await;
         watch.store.script.lock().outage = Some(Fault::Server.saying("lock timeout"));
         watch.run(3).await;
         watch.store.script.lock().outage = None;
         assert_eq!(watch.run(20).await.last().unwrap(), "1 orphaned");
-        assert_eq!(watch.reads(Depth::WithLog), 5, "a hiccup is no reason to scan again");
+        assert_eq!(watch.reads().1, 5, "a hiccup is no reason to scan again");
     })
     .await;
 }
@@ -112,7 +114,7 @@ async fn a_log_that_breaks_takes_its_verdicts_with_it() {
         watch.run(1).await;
         watch.store.script.lock().log_error = Some(Fault::Denied.saying("no"));
         assert_eq!(watch.run(8).await, ["1 unverified, no log"; 4]);
-        assert_eq!(watch.reads(Depth::WithLog), 3);
+        assert_eq!(watch.reads().1, 3);
 
         watch.store.script.lock().log_error = None;
         watch.controls.send(Control::Refresh).unwrap();

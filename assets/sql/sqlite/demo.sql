@@ -10,7 +10,8 @@ CREATE TABLE _revision (
 CREATE TABLE _error (
     ID_ERROR INTEGER PRIMARY KEY, KIEDY TEXT, LOGIN TEXT, REFNO TEXT, TYTUL TEXT, KOMUNIKAT TEXT);
 
--- The columns of these two are invented as well.
+-- The columns of these three are invented as well.
+CREATE TABLE _dziennik (ID INTEGER PRIMARY KEY, LOGIN TEXT, KIEDY TEXT);
 CREATE TABLE dpmag (REFNO INTEGER PRIMARY KEY, NUMER TEXT);
 CREATE TABLE _users (LOGIN TEXT PRIMARY KEY, NAZWA TEXT, TELEFON TEXT, EMAIL TEXT);
 
@@ -18,7 +19,8 @@ INSERT INTO dpmag VALUES
     (479310, 'PZ 0911/26'), (479988, 'ZAM 5512/26'), (480112, 'WZ 1184/26'), (480115, 'WZ 1185/26'),
     (480140, 'INW 12/26'), (480163, 'ZK 7730/26'), (480171, 'FV 2207/26'), (480177, 'MM 0301/26'),
     (480356, 'WZ 1197/26'), (480377, 'WZ 1199/26'), (480391, 'WZ 1201/26'), (480395, 'PZ 0934/26'),
-    (480398, 'MM 0305/26'), (480402, 'ZK 7741/26'), (480404, 'ZK 7742/26'), (479702, 'WZ 1163/26');
+    (480398, 'MM 0305/26'), (480402, 'ZK 7741/26'), (480404, 'ZK 7742/26'), (479702, 'WZ 1163/26'),
+    (480158, 'RK 0088/26'), (480174, 'ZD 0650/26'), (480361, 'ZK 7738/26');
 
 INSERT INTO _users (LOGIN, NAZWA, TELEFON) VALUES
     ('biuro1', 'Biuro, sekretariat', '101'), ('biuro2', 'Biuro, zamówienia', '102'),
@@ -27,7 +29,8 @@ INSERT INTO _users (LOGIN, NAZWA, TELEFON) VALUES
     ('magazyn3', 'Magazyn, hala B', '213'), ('magazyn4', 'Magazyn, chłodnia', '214'),
     ('kompletacja1', 'Kompletacja 1', '221'), ('kompletacja2', 'Kompletacja 2', '222'),
     ('rampa1', 'Rampa północna', '231'), ('wydania1', 'Wydania', '232'),
-    ('przyjecia1', 'Przyjęcia', '233'), ('zwroty1', 'Zwroty', '240');
+    ('przyjecia1', 'Przyjęcia', '233'), ('zwroty1', 'Zwroty', '240'),
+    ('reklamacje1', 'Reklamacje', '105'), ('zakupy1', 'Zakupy', '106'), ('biuro3', 'Biuro, faktury', '103');
 UPDATE _users SET EMAIL = LOGIN || '@example.com', TELEFON = 'wew. ' || TELEFON;
 
 -- Every document that is opened has a number.

@@ -1,10 +1,11 @@
 {#- The locks. Named ones are about to be released, so they come with their whole rows. -#}
-{% from "parts.sql" import among %}
 SELECT l.{{ locks.key }}, l.{{ locks.login }}, l.{{ locks.since }}, {{ "l." ~ locks.expires if locks.expires else "NULL" }}
        {{- ", l.*" if named }}
 FROM {{ locks.table }} AS l
 {% if named %}
-WHERE {{ among("l." ~ locks.key) }}
+{% set column, values = "l." ~ locks.key, "?1" %}
+WHERE {% include "among.sql" %}
+
 {% elif most %}
 ORDER BY l.{{ locks.since }} NULLS LAST LIMIT {{ most }}
 {% endif %}

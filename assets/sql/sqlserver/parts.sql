@@ -34,16 +34,6 @@ TRY_CAST({{ value }} AS {{ column.cast }})
 (SELECT {{ like_column(column, "v.wanted") }} FROM (VALUES ({{ values | join("), (") }})) AS v (wanted))
 {%- endmacro %}
 
-{#- @earliest in the own type of each column that the log is searched by, so that an index on it
-    can seek. It is lowered first, because smalldatetime rounds and begins in 1900. -#}
-{% macro declare_bounds(log) -%}
-SET @earliest = DATEADD(minute, -1, @earliest);
-IF @earliest < CAST(N'19000101' AS datetime2) SET @earliest = CAST(N'19000101' AS datetime2);
-{% for key in ["started", "last_seen", "at"] if log[key] %}
-DECLARE @earliest_{{ key }} {{ log[key].type_name }} = @earliest;
-{% endfor %}
-{%- endmacro %}
-
 {#- Rows of the lock table `l` on the document @key, which the SELECT converts only once. -#}
 {% macro on_document(locks) -%}
 l.{{ locks.key.name }} = (SELECT {{ like_column(locks.key, "@key") }})
@@ -60,15 +50,10 @@ l.{{ locks.key.name }} = (SELECT {{ like_column(locks.key, "@key") }})
 
 {% macro exact(value) %}{{ value }} COLLATE Latin1_General_BIN2{% endmacro %}
 
-{#- What a release is given: the rows to delete, and the sessions that must be unchanged. -#}
+{#- What a release is given: the rows to delete. -#}
 {% macro target_columns() -%}
 n int PRIMARY KEY, lock_key nvarchar(900), lock_login nvarchar(256), since nvarchar(34), expires nvarchar(34),
   id uniqueidentifier, keep_id uniqueidentifier, whole_row nvarchar(max), verdict nvarchar(16), evidence nvarchar(max)
-{%- endmacro %}
-
-{% macro witness_columns() -%}
-id int PRIMARY KEY, n int, holder nvarchar(256) COLLATE Latin1_General_CI_AS,
-  heard_from datetime2, started_before datetime2, expected int, fingerprints nvarchar(max)
 {%- endmacro %}
 
 {#- Every change answers in the same way. An error before `begin_changes` means that nothing was changed. -#}

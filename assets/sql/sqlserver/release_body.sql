@@ -1,40 +1,7 @@
 {#- The guarded delete, both as a direct batch and, with `schema`, as the audited procedure.
-    It is given @targets, @witnesses and @not_after. -#}
-{% from "parts.sql" import begin_changes, change, declare_bounds, declare_outcomes, exact, on_document, report_outcomes, same_lock, token %}
+    It is given @targets and @not_after. -#}
+{% from "parts.sql" import begin_changes, change, declare_outcomes, on_document, report_outcomes, same_lock %}
 {{ declare_outcomes() }}
-{% if log %}
-
--- The evidence comes first, outside any transaction, so that the application never waits on
--- this reading. The hint makes it current under read-committed snapshot too.
-{% set hint = " WITH (READCOMMITTEDLOCK)" %}
-DECLARE @earliest datetime2;
-SELECT @earliest = MIN(w.heard_from) FROM @witnesses AS w;
-{{ declare_bounds(log) }}
-IF @earliest IS NOT NULL
-BEGIN
-WITH lockdesk_holders AS (
-  SELECT w.holder, MIN(w.heard_from) AS heard_from FROM @witnesses AS w GROUP BY w.holder
-), {% include "sessions.sql" %}
-
-INSERT INTO @outcomes (n, outcome)
-SELECT DISTINCT w.n, N'stirred'
-FROM @witnesses AS w
-LEFT JOIN lockdesk_sessions AS s
-  ON s.holder = w.holder
- AND (s.started >= w.heard_from OR s.last_seen >= w.heard_from)
- AND (s.started IS NULL OR w.started_before IS NULL OR s.started < w.started_before)
-GROUP BY w.id, w.n, w.expected
-HAVING COUNT(s.holder) <> w.expected
-    OR SUM(CASE WHEN s.holder IS NOT NULL AND CHARINDEX(
-         CONCAT(N'[', {{ token("s.started", log.started or log.at) }}, N'|',
-                {{ token("s.last_seen", log.last_seen or log.at) }}, N'|',
-                {{ token("s.ended", log.ended or log.at) }}, N']') COLLATE Latin1_General_BIN2,
-         {{ exact("w.fingerprints") }}) > 0 THEN 1 ELSE 0 END) <> w.expected
-{# The plan depends on how many holders there are, which a table variable hides until now. #}
-OPTION (RECOMPILE);
-END;
-{% endif %}
-
 {{ begin_changes() }}
 
 -- A transaction a row: one row's error costs no other its release.
@@ -44,8 +11,6 @@ WHILE EXISTS (SELECT 1 FROM @targets WHERE n = @n)
 BEGIN
   SELECT @key = lock_key, @login = lock_login, @since = since, @expires = expires, @keep_id = keep_id
   FROM @targets WHERE n = @n;
-  IF NOT EXISTS (SELECT 1 FROM @outcomes WHERE n = @n)
-  BEGIN
   {% call change() %}
       DELETE l FROM {{ locks.table }} AS l WHERE {{ same_lock(locks, lease=true) }};
       SET @deleted = @@ROWCOUNT;
@@ -78,7 +43,6 @@ BEGIN
     {% endif %}
   {% endcall %}
 
-  END;
   SET @n = @n + 1;
 END;
 

@@ -1,6 +1,6 @@
 {#- The script that `lockdesk setup-sql` prints. Format version 1: a released table or type never
     changes here, and a later version adds a step that migrates it. -#}
-{% from "parts.sql" import begin_changes, change, declare_outcomes, is_admin, on_document, refuse_if, report_outcomes, same_lock, settings, target_columns, witness_columns %}
+{% from "parts.sql" import begin_changes, change, declare_outcomes, is_admin, on_document, refuse_if, report_outcomes, same_lock, settings, target_columns %}
 {% macro procedure(name) %}
 IF OBJECT_ID({{ (schema ~ "." ~ name) | literal }}, N'P') IS NOT NULL DROP PROCEDURE {{ schema }}.{{ name }};
 GO
@@ -75,9 +75,11 @@ CREATE TYPE {{ schema }}.targets AS TABLE (
   {{ target_columns() }});
 GO
 
+-- Version 1 of release_locks has a parameter of this type, which is always empty.
 IF TYPE_ID({{ (schema ~ ".witnesses") | literal }}) IS NULL
 CREATE TYPE {{ schema }}.witnesses AS TABLE (
-  {{ witness_columns() }});
+  id int PRIMARY KEY, n int, holder nvarchar(256) COLLATE Latin1_General_CI_AS,
+  heard_from datetime2, started_before datetime2, expected int, fingerprints nvarchar(max));
 GO
 
 {{ procedure("release_locks") }}

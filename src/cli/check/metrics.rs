@@ -10,12 +10,14 @@ pub(super) fn write(out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
     let state = finding.state.convention().1;
     gauge(out, "up", "Whether the lock table could be read.", finding.look.is_some())?;
     gauge(out, "check_state", "0 ok, 1 warning, 2 critical, 3 unknown.", state)?;
-    let (Some(Look { board, log_error, .. }), [orphans, oldest, total]) =
+    let (Some(Look { board, gap, .. }), [orphans, oldest, total]) =
         (&finding.look, &finding.measures[..])
     else {
         return Ok(());
     };
-    gauge(out, "session_log_up", "Whether the session log could be read.", log_error.is_none())?;
+    gauge(out, "session_log_up", "Whether all the evidence could be read.", gap.is_none())?;
+    let help = "Whether the session log accounts for the holders.";
+    gauge(out, "session_log_fits", help, board.log_warning.is_none())?;
     gauge(out, "locks", "Rows in the lock table.", total.value)?;
     declare(out, "locks_by_verdict", "Locks with each verdict.")?;
     for verdict in Verdict::ALL {

@@ -114,7 +114,7 @@ pub(super) fn misused(why: &str) -> State {
 }
 
 fn measure(look: Look, args: &Args) -> Finding {
-    look.caveats().for_each(say);
+    look.caveats().filter(|caveat| Some(caveat) != look.board.log_warning.as_ref()).for_each(say);
     let board = &look.board;
     let orphans = board
         .cases
@@ -152,13 +152,15 @@ fn measure(look: Look, args: &Args) -> Finding {
         let limits = measure.limits.into_iter().zip([State::Warning, State::Critical]);
         limits.filter_map(|(limit, state)| (measure.value > limit?).then_some(state))
     });
-    let orphaned = match &look.log_error {
-        None => format!("{orphans} orphaned past the threshold"),
-        Some(error) => format!("the session log can't be read ({error})"),
+    let orphaned = match (&look.gap, &board.log_warning) {
+        (Some(error), _) => format!("some evidence is missing ({error})"),
+        (None, Some(warning)) => format!("{orphans} orphaned past the threshold. {warning}"),
+        (None, None) => format!("{orphans} orphaned past the threshold"),
     };
     Finding {
         state: exceeded
-            .chain(look.log_error.as_ref().map(|_| State::Unknown))
+            .chain(board.log_warning.as_ref().map(|_| State::Warning))
+            .chain(look.gap.as_ref().map(|_| State::Unknown))
             .max()
             .unwrap_or(State::Ok),
         text: format!("{}, the oldest {}, {orphaned}", count(board.total, "lock"), short(oldest)),

@@ -14,8 +14,8 @@ use super::args::Global;
 use super::open::{self, Configured, Source};
 use super::print::say;
 use super::{Exit, list, operator};
-use crate::config::{Config, ConfigError, LockMapping, TableName, default_path, parse_zone};
-use crate::setup::{Draft, Section, Surveyor, propose_zone};
+use crate::config::{Config, ConfigError, TableName, default_path, parse_zone};
+use crate::setup::{Choices, Draft, Proof, Section, Standing, Surveyor};
 use crate::store::{Catalogue, Scope};
 use crate::text::count;
 
@@ -25,7 +25,7 @@ const PREVIEW: usize = 10;
 pub(super) struct Args {
     #[command(flatten)]
     server: server::Args,
-    /// What the session log records [default: sign-ins, the safe answer]
+    /// What the session log records [default: what its rows prove]
     #[arg(long, value_enum, ignore_case = true)]
     log: Option<Records>,
     /// The zone in which the application writes its times, such as Europe/Warsaw
@@ -78,11 +78,11 @@ pub(super) async fn run(global: &Global, args: &Args) -> anyhow::Result<Exit> {
     }
     let asking = !args.yes && operator::is_present();
     let (source, server, desk) = server::connect(global, &args.server, asking).await?;
-    let mut draft = propose(&*desk.catalogue, args, server, asking).await?;
+    let (mut draft, proofs) = propose(&*desk.catalogue, args, server, asking).await?;
     draft.0[0].set("read_only", Some(global.read_only.into()));
 
     loop {
-        let previewed = preview(&draft, &source).await;
+        let previewed = preview(&draft, &proofs, &source).await;
         if !asking {
             previewed?;
             break;
@@ -109,40 +109,30 @@ async fn propose(
     args: &Args,
     server: Option<Section>,
     asking: bool,
-) -> anyhow::Result<Draft> {
-    let (clock, surveyor) =
-        (catalogue.clock().await?, Surveyor::among(catalogue, catalogue.tables().await?));
-    let locks = surveyor.locks(args.table("locks")?.as_ref()).await?;
-    let log = surveyor.log(args.table("sessions")?.as_ref(), clock.naive_local()).await?;
-    let records_activity = match (args.log, log.question()) {
-        (Some(records), _) => records == Records::Activity,
-        (None, Some(question)) if asking => {
+) -> anyhow::Result<(Draft, Vec<Proof>)> {
+    let mut ask = |finding: &str, question: &str| {
+        if asking {
             say("");
-            say(
-                "A wrong yes to the next question makes people at work look gone. If unsure, say no.",
-            );
-            operator::agrees(&question, false)?
+            textwrap::wrap(finding, 80).into_iter().for_each(say);
+            say("A wrong yes makes people at work look gone. If unsure, say no.");
         }
-        (None, _) => false,
+        Ok(asking && operator::agrees(question, false)?)
     };
-
-    let machine = iana_time_zone::get_timezone().ok().and_then(|name| parse_zone(&name).ok());
-    let mut zone = args
-        .timezone
-        .or_else(|| propose_zone(clock, machine, &log.stamps))
-        .map(|zone| zone.name().to_owned());
-    while asking && args.timezone.is_none() {
-        let answer =
-            operator::answers("The application's time zone", zone.as_deref().unwrap_or_default())?;
-        match parse_zone(&answer) {
-            Ok(parsed) => zone = Some(parsed.name().into()),
-            Err(_) if answer.is_empty() => {}
-            Err(fault) => {
-                say(format!("It {fault}"));
-                continue;
-            }
-        }
-        break;
+    let mut choices = Choices {
+        locks: args.table("locks")?,
+        log: args.table("sessions")?,
+        records_activity: args.log.map(|records| records == Records::Activity),
+        timezone: args.timezone,
+        ask: &mut ask,
+        ask_zone: &mut |likeliest| if asking { ask_zone(likeliest) } else { Ok(likeliest) },
+    };
+    let surveyor = Surveyor::among(catalogue, catalogue.tables().await?);
+    let proposal = surveyor.propose(&mut choices).await?;
+    let zone = proposal.rules.timezone.map(Tz::name);
+    let has_log =
+        proposal.mapping.sessions.is_some() || args.set.iter().any(|(s, ..)| s == "sessions");
+    if !has_log {
+        say("No session log was found. If there is one, name it with --set sessions.table=NAME.");
     }
 
     let top = Section::new("", "lockdesk's configuration. `lockdesk doctor` checks it.")
@@ -155,12 +145,12 @@ async fn propose(
             Some(Vec::<String>::new()),
             "service accounts, whose locks are always kept",
         )
-        .with("read_only", Some(false), "");
-    let key =
-        locks.text("key").and_then(|key| key.parse().ok()).unwrap_or(LockMapping::default().key);
-    let context = surveyor.context(&key).await;
-    let sections = [Some(top), server, Some(locks), Some(log.section(records_activity))];
-    let mut draft = Draft(sections.into_iter().flatten().chain(context).collect());
+        .with("read_only", Some(false), "")
+        .with("sessions", (!has_log).then_some(false), "");
+    let mut draft = Draft([top].into_iter().chain(server).chain(proposal.sections()).collect());
+    if has_log && proposal.mapping.sessions.is_none() {
+        draft.0.push(Section::new("[sessions]", ""));
+    }
     for (name, key, text) in &args.set {
         let section = mapped(&mut draft).find(|section| section.name() == name);
         section
@@ -168,13 +158,26 @@ async fn propose(
             .set(key, value(key, text));
     }
     drop_unwanted(&mut draft);
-    Ok(draft)
+    Ok((draft, proposal.proofs))
+}
+
+fn ask_zone(likeliest: Option<Tz>) -> io::Result<Option<Tz>> {
+    loop {
+        let answer =
+            operator::answers("The application's time zone", likeliest.map_or("", Tz::name))?;
+        match parse_zone(&answer) {
+            Ok(zone) => return Ok(Some(zone)),
+            Err(_) if answer.is_empty() => return Ok(likeliest),
+            Err(fault) => say(format!("It {fault}")),
+        }
+    }
 }
 
 /// An optional section goes with its table.
 fn drop_unwanted(draft: &mut Draft) {
-    let is_optional =
-        |section: &Section| ["documents", "people", "history"].contains(&section.name());
+    let is_optional = |section: &Section| {
+        ["documents", "people", "history", "activity"].contains(&section.name())
+    };
     draft.0.retain(|section| !is_optional(section) || section.text("table").is_some());
 }
 
@@ -187,8 +190,11 @@ fn mapped(draft: &mut Draft) -> impl Iterator<Item = &mut Section> {
 fn value(key: &str, text: &str) -> Option<Value> {
     match text {
         "" | "-" => None,
-        _ if ["sign_out", "name", "text"].contains(&key) => {
+        _ if ["sign_in", "sign_out", "ignore", "active_values", "name", "text"].contains(&key) => {
             Some(Vec::from_iter(text.split(',').map(str::trim)).into())
+        }
+        "true" | "false" if ["signed_in_only", "records_activity"].contains(&key) => {
+            Some((text == "true").into())
         }
         _ => Some(text.into()),
     }
@@ -203,7 +209,8 @@ fn correct(draft: &mut Draft) -> io::Result<()> {
                 Some(Value::Array(names)) => names.clone(),
                 other => other.iter().cloned().collect(),
             };
-            let names: Vec<_> = names.iter().filter_map(Value::as_str).collect();
+            let text = |name: &Value| name.as_str().map_or_else(|| name.to_string(), Into::into);
+            let names: Vec<_> = names.iter().map(text).collect();
             let answer = operator::answers(&format!("{name}.{}", setting.key), &names.join(", "))?;
             setting.value = value(&setting.key, &answer);
             if setting.key == "table" && setting.value.is_none() {
@@ -215,12 +222,13 @@ fn correct(draft: &mut Draft) -> io::Result<()> {
     Ok(())
 }
 
-/// Shows the mapping, and the verdicts that the file would give.
-async fn preview(draft: &Draft, source: &Source) -> anyhow::Result<()> {
+/// Shows the mapping, what the data showed, and the verdicts that the file would give.
+async fn preview(draft: &Draft, proofs: &[Proof], source: &Source) -> anyhow::Result<()> {
     for section in mapped(&mut draft.clone()) {
         format!("\n{section}").lines().for_each(say);
     }
     say("");
+    tell(proofs);
     let settings = Config::parse(&draft.to_string(), Path::new(""), None)?.config;
     let desk = Configured { settings, source: source.clone() }.open().await?.desk;
     let board = open::first_look(&desk, Scope::All).await?.board;
@@ -230,6 +238,24 @@ async fn preview(draft: &Draft, source: &Source) -> anyhow::Result<()> {
     }
     say("");
     Ok(())
+}
+
+fn tell(proofs: &[Proof]) {
+    let (mapped, left_out): (Vec<_>, Vec<_>) =
+        proofs.iter().partition(|p| p.standing == Standing::Proven);
+    for (heading, proofs) in [("Mapped on this evidence:", mapped), ("Not relied on:", left_out)] {
+        if !proofs.is_empty() {
+            say(heading);
+            let indented =
+                textwrap::Options::new(80).initial_indent("  - ").subsequent_indent("    ");
+            proofs.iter().flat_map(|proof| textwrap::wrap(&proof.finding, &indented)).for_each(say);
+            say("");
+        }
+    }
+    if proofs.iter().any(|proof| proof.standing == Standing::Unclear) {
+        say("More can be proven while people are at work: run init again then.");
+        say("");
+    }
 }
 
 fn already_there(path: &Path) -> ConfigError {

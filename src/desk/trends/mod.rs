@@ -98,7 +98,11 @@ impl Desk {
         let mut observed = self.trends.all(now, span).await?;
         // A lock that somebody released, or that was once left, was no normal edit.
         let history = self.history(&Search { from: Some(now - span), ..Search::default() }).await;
-        let taken = |entry: &Entry| Some(zone.read(entry.row.since.as_ref()?)?.timestamp());
+        let taken = |entry: &Entry| {
+            Some(
+                zone.unless(self.rules.locks_timezone).read(entry.row.since.as_ref()?)?.timestamp(),
+            )
+        };
         let released = history.entries.iter().filter(|entry| entry.took_the_row());
         let released = released.filter_map(|entry| Some((&entry.row.key, taken(entry)?)));
         let abnormal: HashSet<_> = released

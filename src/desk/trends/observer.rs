@@ -52,7 +52,7 @@ impl Observer {
                 before.remove(&(&case.row.key, case.since)).filter(is_orphan).is_some();
             if let Some(since) = case.since.filter(|_| is_orphan(&case) && !was_orphan) {
                 let host =
-                    case.candidates().filter_map(|session| session.row.host.as_deref()).last();
+                    case.candidates().filter_map(|session| session.host.as_deref()).next_back();
                 let (login, host) = (
                     case.row.holder().map(str::to_lowercase),
                     host.map(|host| host.trim().to_uppercase()),

@@ -1,94 +1,156 @@
-//! The checks of what verdicts rest on: the session log and the clocks.
+//! The checks of what verdicts rest on: the session log and the tables of traces.
 
-use chrono::TimeDelta;
-
+use super::clock::{self, RECENT};
 use super::{Checks, Status};
-use crate::config::{ColumnName, LogShape};
+use crate::config::{ColumnName, LogMapping, LogShape, TraceMapping};
 use crate::desk::{Desk, Look};
-use crate::lock::{Board, Finding, Instant, Stamp, Zone};
-use crate::store::{Lookup, StoreError, Survey};
+use crate::evidence::numbering_key;
+use crate::lock::{Board, Instant, TraceTable};
+use crate::setup::proof::{LogSample, LogTrial, Past, TraceSample};
+use crate::setup::{Proof, Standing};
+use crate::store::StoreError;
 use crate::text::{count, spoken};
 
-/// While people are at work, the log has an entry newer than this.
-const RECENT: TimeDelta = TimeDelta::hours(1);
+const AGAIN: &str = "`lockdesk init --config NEW.toml` shows what the data bears out.";
 
 pub(super) async fn check(checks: &mut Checks, desk: &Desk, look: &Look) -> Result<(), StoreError> {
-    let (log, board) = (&desk.mapping.sessions, &look.board);
-    let mut newest = None;
-    if let Some(error) = &look.log_error {
-        checks.unreadable(Status::Fail, "session log", error, desk, &log.table);
-    } else {
-        match &log.shape {
-            LogShape::Sessions { last_seen: None, .. } => checks.warn(
+    let board = &look.board;
+    let past = Past::read(&*desk.catalogue, &desk.mapping, &desk.rules, board.clock).await?;
+    let mut times = None;
+    match &desk.mapping.sessions {
+        None => checks
+            .pass("session log", "There is none, so only leases and activity tables show orphans."),
+        Some(log) => match session_log(checks, desk, &past, log).await {
+            Ok(sample) => times = Some(sample),
+            Err(error) => checks.unreadable(
+                Status::Fail,
                 "session log",
-                format!(
-                    "{} counts as sign-ins only, so a crash shows only after abandoned_after.",
-                    log.table
-                ),
-                "If it records activity, map sessions.last_seen or sessions.at.",
+                &error.about(&log.table),
+                desk,
+                &log.table,
             ),
-            _ => checks.pass("session log", format!("{} records activity.", log.table)),
-        }
-        indexes(checks, desk, &desk.catalogue.survey(&log.table).await?);
-        newest = newest_in_log(desk, board).await?;
+        },
+    }
+    let newest = times.as_ref().and_then(|log| {
+        let times = log.rows.iter().map(|(_, time)| past.zone.unless(log.timezone).instant(*time));
+        times.filter(|&at| at < past.now + TraceTable::FURTHEST_AHEAD).max()
+    });
+    if times.is_some() {
         log_is_written(checks, board, newest);
         holders(checks, board);
     }
-    clock(checks, board, newest);
+    for traces in desk.mapping.context.traces() {
+        trace_table(checks, desk, &past, traces).await?;
+    }
+    if let Some(gap) =
+        look.gap.as_ref().filter(|_| checks.0.iter().all(|c| c.status != Status::Fail))
+    {
+        checks.fail("evidence", &gap.message);
+    }
+    clock::check(checks, board, newest);
+    clock::zones(checks, &past, times.as_ref());
     Ok(())
 }
 
-/// The log is searched by time, and an event log's sessions are then gathered by id.
-fn indexes(checks: &mut Checks, desk: &Desk, survey: &Survey) {
-    let log = &desk.mapping.sessions;
-    let searched = |key: &str| ["started", "last_seen", "at", "session"].contains(&key);
-    // The newest activity is sought among all logins, so its column must come first.
-    let served = |key: &str, column: &ColumnName| {
-        let by_login = ["started", "session"].contains(&key);
-        survey
-            .indexes
-            .iter()
-            .any(|i| i.starts_with(&[column]) || (by_login && i.starts_with(&[&log.login, column])))
-    };
-    let columns = log.columns();
-    let missing = columns.iter().filter(|(key, column)| searched(key) && !served(key, column));
-    let fix: Vec<_> = missing
-        .map(|&(_, key)| {
-            let include: Vec<_> =
-                columns.iter().map(|&(_, column)| column).filter(|c| *c != key).collect();
-            desk.catalogue.index_statement(&log.table, key, &include)
-        })
-        .collect();
-    if fix.is_empty() {
-        checks.pass("log index", "Indexes serve the session lookup.");
+/// Tests the log's mapping, and returns the times at which it has people at work.
+async fn session_log(
+    checks: &mut Checks,
+    desk: &Desk,
+    past: &Past,
+    log: &LogMapping,
+) -> Result<TraceSample, StoreError> {
+    let (columns, time) = (log.columns().into_iter().map(|(_, column)| column), log.shape.time());
+    let sample = LogSample::read(&*desk.catalogue, &log.table, columns.collect(), time).await?;
+    let claims = LogTrial::new(past, log, &sample)?.claims();
+    if claims.iter().all(|(name, _)| *name == "sign-ins") {
+        let finding = format!(
+            "As it is mapped, {} shows no session to have ended, so most stuck locks stay.",
+            log.table
+        );
+        checks.warn("session log", finding, AGAIN);
     } else {
+        checks.pass("session log", format!("{} can be read.", log.table));
+    }
+    for fault in &log.idle_keys {
         checks.add(
+            Status::Fail,
+            "session log",
+            format!("In [sessions], {fault}"),
+            ["Remove it, or add what it needs."],
+        );
+    }
+    claims.into_iter().for_each(|(name, proof)| report(checks, name, proof));
+    indexes(checks, desk, log).await?;
+    let columns =
+        Vec::from_iter([time].into_iter().chain(log.shape.activity().filter(|&seen| seen != time)));
+    let rows = sample.times(&past.logins, &log.who, &columns);
+    Ok(TraceSample { table: log.table.clone(), timezone: log.timezone, rows })
+}
+
+fn report(checks: &mut Checks, name: &'static str, Proof { standing, finding }: Proof) {
+    match standing {
+        Standing::Proven => checks.pass(name, finding),
+        Standing::Unclear => {
+            checks.warn(name, finding, "Run doctor again while people are at work.")
+        }
+        Standing::Refuted => {
+            checks.add(Status::Fail, name, finding, [format!("The mapping does not fit. {AGAIN}")])
+        }
+    }
+}
+
+/// The log is searched by its times.
+async fn indexes(checks: &mut Checks, desk: &Desk, log: &LogMapping) -> Result<(), StoreError> {
+    let (survey, columns) = (desk.catalogue.survey(&log.table).await?, log.columns());
+    let is_read_whole = matches!(log.shape, LogShape::Sessions { signed_in_only: true, .. });
+    let searched = columns
+        .iter()
+        .filter(|(key, _)| !is_read_whole && ["started", "last_seen", "at"].contains(key));
+    let statement = |key: &ColumnName| {
+        let include =
+            Vec::from_iter(columns.iter().map(|&(_, column)| column).filter(|c| *c != key));
+        desk.catalogue.index_statement(&log.table, key, &include)
+    };
+    let missing = searched.filter(|(_, column)| !survey.has_index(&[column]));
+    match Vec::from_iter(missing.map(|(_, column)| statement(column))) {
+        fix if fix.is_empty() => checks.pass("log index", "Indexes serve the session lookup."),
+        fix => checks.add(
             Status::Warn,
             "log index",
             "Each read scans the log, so a long one is read less often.",
             fix,
-        );
+        ),
     }
+    Ok(())
 }
 
-/// The newest time in the log, leaving out placeholders in the far future.
-async fn newest_in_log(desk: &Desk, board: &Board) -> Result<Option<Instant>, StoreError> {
-    let log = &desk.mapping.sessions;
-    let column = match &log.shape {
-        LogShape::Sessions { started, last_seen, .. } => last_seen.as_ref().unwrap_or(started),
-        LogShape::Events { at, .. } => at,
-    };
-    let lookup = Lookup {
-        table: &log.table,
-        columns: &[column],
-        filter: None,
-        last_by: Some(column),
-        limit: 500,
-    };
-    let times = desk.catalogue.lookup(lookup).await?.into_iter().flatten().flatten();
-    Ok(times
-        .filter_map(|text| board.zone.read(&Stamp(text)))
-        .find(|&at| at < board.now + TimeDelta::days(1)))
+/// One that can't be read is reported with the rest of the context.
+async fn trace_table(
+    checks: &mut Checks,
+    desk: &Desk,
+    past: &Past,
+    traces: &TraceMapping,
+) -> Result<(), StoreError> {
+    let TraceMapping { table, at, records_activity, .. } = traces;
+    let Some(sample) = past.sample(table) else { return Ok(()) };
+    if *records_activity {
+        report(checks, "activity", past.activity(sample));
+    }
+    let survey = desk.catalogue.survey(table).await?;
+    let is_long = sample.rows.len() >= 10_000;
+    if is_long
+        && !survey.has_index(&[at])
+        && numbering_key(&*desk.catalogue, table, &survey).await?.is_none()
+    {
+        let fix = desk.catalogue.index_statement(table, at, &traces.columns()[1..]);
+        checks.add(
+            Status::Warn,
+            "trace index",
+            format!("Each read scans {table}, so evidence is read less often."),
+            [fix],
+        );
+    }
+    Ok(())
 }
 
 fn log_is_written(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
@@ -116,58 +178,15 @@ fn log_is_written(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
 }
 
 fn holders(checks: &mut Checks, board: &Board) {
-    let is_known =
-        |held: &&Vec<usize>| board.cases[held[0]].sessions().is_some_and(|s| !s.is_empty());
-    let (known, all) = (board.by_holder.values().filter(is_known).count(), board.by_holder.len());
-    let finding = format!("The log knows {known} of {}.", count(all, "lock holder"));
-    if known * 2 >= all {
-        checks.pass("holders", finding);
-    } else {
-        checks.warn(
+    match &board.log_warning {
+        None => checks.pass(
             "holders",
-            finding,
-            "Check that sessions.login holds the same names as locks.login.",
-        );
-    }
-}
-
-fn clock(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
-    let fix = "Set timezone to the zone in which the application writes its times.";
-    let locks_ahead = board.cases.iter().filter_map(|case| match case.finding {
-        Finding::LockAhead(at) => Some(at),
-        _ => None,
-    });
-    let leads = locks_ahead.chain(newest).map(|at| at - board.now);
-    let lead =
-        leads.filter(|&lead| lead > board.rules.idle_after && lead < TimeDelta::days(1)).max();
-    let server = format!("The server's clock is {}", board.clock.format("%F %T %:z"));
-    let is_elsewhere = board.zone.local(board.now).offset() != board.clock.offset();
-    let is_recent = newest.is_some_and(|at| board.now - at < RECENT);
-    match (lead, board.zone) {
-        (Some(lead), _) => checks.add(
-            Status::Fail,
-            "clock",
-            format!("{server}, and stamps run {} ahead of it.", spoken(lead)),
-            [fix],
+            format!("The log accounts for the {}.", count(board.by_holder.len(), "lock holder")),
         ),
-        // A zone too far east makes everything look older, so nothing runs ahead to show it.
-        (None, Zone::Named(zone)) if is_elsewhere && !is_recent => checks.warn(
-            "clock",
-            format!(
-                "{server}. Stamps are read in {zone}, and none is recent enough to prove that."
-            ),
-            fix,
-        ),
-        (None, Zone::Named(zone)) => {
-            checks.pass("clock", format!("{server}, and stamps are read in {zone}."))
-        }
-        (None, Zone::Machine) => {
-            checks.pass("clock", format!("{server}, and stamps are read in this machine's zone."))
-        }
-        (None, Zone::Offset(_)) => checks.warn(
-            "clock",
-            format!("{server}. Its zone is not known, so orphans show an hour late."),
-            fix,
+        Some(warning) => checks.warn(
+            "holders",
+            warning.trim_end_matches(" Run `lockdesk doctor`."),
+            "Check that sessions.login holds the same names as locks.login, and the zones.",
         ),
     }
 }

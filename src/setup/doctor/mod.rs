@@ -1,10 +1,11 @@
 //! The checks of `lockdesk doctor`, each with its fix.
 
+mod clock;
 mod evidence;
 
 use crate::config::{Server, TableName};
 use crate::desk::{Desk, Look};
-use crate::store::{Audit, Fault, Lookup, Right, Scope, StoreError, Survey};
+use crate::store::{Audit, Fault, Right, Scope, Select, StoreError, Survey};
 use crate::text::count;
 
 /// How a check came out.
@@ -127,11 +128,7 @@ async fn tables(checks: &mut Checks, desk: &Desk, look: &Look) -> Result<(), Sto
     let (locks, board) = (&desk.mapping.locks, &look.board);
     checks.pass("lock table", format!("{} has {}.", locks.table, count(board.total, "lock")));
     let survey = desk.catalogue.survey(&locks.table).await?;
-    if survey
-        .indexes
-        .iter()
-        .any(|i| i.unique && i.columns.len() == 1 && i.starts_with(&[&locks.key]))
-    {
+    if survey.keys().any(|key| key.is(&locks.key.0)) {
         checks.pass("unique key", format!("{} is unique.", locks.key));
     } else {
         checks.warn(
@@ -184,10 +181,12 @@ fn rights(checks: &mut Checks, desk: &Desk, Look { access, .. }: &Look) {
 
 async fn context(checks: &mut Checks, desk: &Desk) {
     for (table, columns) in desk.mapping.context.tables() {
-        let lookup = Lookup { table, columns: &columns, filter: None, last_by: None, limit: 1 };
-        match desk.catalogue.lookup(lookup).await {
+        // A table of traces is evidence, and without it no lock is orphaned.
+        let is_evidence = desk.mapping.context.traces().any(|traces| traces.table == *table);
+        let status = if is_evidence { Status::Fail } else { Status::Warn };
+        match desk.catalogue.rows(Select::columns(table, columns).top(1, None)).await {
             Ok(_) => checks.pass("context", format!("{table} can be read.")),
-            Err(error) => checks.unreadable(Status::Warn, "context", &error, desk, table),
+            Err(error) => checks.unreadable(status, "context", &error.about(table), desk, table),
         }
     }
 }

@@ -2,17 +2,14 @@
 
 use async_trait::async_trait;
 use chrono::{DateTime, FixedOffset};
-use minijinja::context;
 use rusqlite::types::Value;
-use rusqlite::{Connection, OptionalExtension, Row, params_from_iter};
-use serde_json::json;
+use rusqlite::{Connection, OptionalExtension, Row};
 
-use super::Sandbox;
-use super::tables::{TEMPLATES, text_at};
+use super::{Sandbox, select};
 use crate::config::{ColumnName, TableName};
-use crate::lock::Stamp;
+use crate::lock::Time;
 use crate::store::entries::quote;
-use crate::store::{Catalogue, Index, Kind, Lookup, StoreError, Survey, Trigger};
+use crate::store::{Catalogue, Index, Kind, Select, Selected, StoreError, Survey, Trigger};
 
 const TABLES: &str = "SELECT name FROM sqlite_schema
     WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite%' ORDER BY name";
@@ -45,15 +42,15 @@ fn kind(
     declared: &str,
 ) -> Result<Kind, StoreError> {
     let (table, name) = (quote(table), quote(name));
-    let sql = format!("SELECT {name} FROM {table} WHERE {name} IS NOT NULL LIMIT 1");
+    let sql = format!("SELECT {name} FROM {table} WHERE {name} <> '' LIMIT 1");
     let declares = |word| declared.to_lowercase().contains(word);
     Ok(match connection.query_row(&sql, [], |row| row.get(0)).optional()? {
-        Some(Value::Text(text)) if Stamp(text.clone()).naive().is_some() => Kind::Time,
+        Some(Value::Text(text)) if Time::parse(&text).is_some() => Kind::Time,
         Some(Value::Text(_)) => Kind::Text,
-        Some(Value::Integer(_)) => Kind::Id,
+        Some(Value::Integer(_)) => Kind::Number,
         Some(_) => Kind::Other,
         None if declares("time") => Kind::Time,
-        None if declares("int") => Kind::Id,
+        None if declares("int") => Kind::Number,
         None => Kind::Text,
     })
 }
@@ -92,24 +89,9 @@ impl Catalogue for Sandbox {
         .await
     }
 
-    async fn lookup(&self, lookup: Lookup<'_>) -> Result<Vec<Vec<Option<String>>>, StoreError> {
-        let (filter, values) = lookup.filter.unzip();
-        let sql = TEMPLATES.render(
-            "lookup.sql",
-            context! {
-                table => quote(lookup.table.bare()),
-                columns => Vec::from_iter(lookup.columns.iter().map(|column| quote(&column.0))),
-                filter => filter.map(|column| quote(&column.0)),
-                folded => values.unwrap_or_default().iter().any(|value| value.contains(char::is_alphabetic)),
-                last_by => lookup.last_by.map(|column| quote(&column.0)),
-                limit => lookup.limit,
-            },
-        )?;
-        let (values, width) =
-            (values.map(|values| json!(values).to_string()), lookup.columns.len());
-        let texts = move |row: &Row<'_>| (0..width).map(|index| text_at(row, index)).collect();
-        self.blocking(move |_, connection| rows(connection, &sql, params_from_iter(values), texts))
-            .await
+    async fn select(&self, selects: &[Select]) -> Result<Selected, StoreError> {
+        let selects = selects.to_vec();
+        self.blocking(move |_, connection| select::run(connection, &selects)).await
     }
 
     async fn clock(&self) -> Result<DateTime<FixedOffset>, StoreError> {
@@ -117,7 +99,7 @@ impl Catalogue for Sandbox {
     }
 
     fn index_statement(&self, table: &TableName, key: &ColumnName, _: &[&ColumnName]) -> String {
-        let name = quote(&format!("IX_lockdesk_{}", key.0));
+        let name = quote(&format!("IX_lockdesk_{}_{}", table.bare(), key.0));
         format!("CREATE INDEX {name} ON {} ({});", quote(table.bare()), quote(&key.0))
     }
 

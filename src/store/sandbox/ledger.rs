@@ -68,7 +68,7 @@ impl Ledger {
                         key: row.get("refno")?,
                         login: row.get("login")?,
                         since,
-                        expires: None,
+                        ..LockRow::default()
                     },
                     until: present(row, "until", |text| text.parse().ok())?,
                     operator: row.get("operator")?,

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod ledger;
+mod select;
 mod tables;
 
 use std::path::Path;
@@ -17,8 +18,7 @@ use self::ledger::Ledger;
 use self::tables::Tables;
 use super::entries::add_functions;
 use super::{
-    Access, Action, Answer, Audit, Depth, Entry, Fault, Fetched, Role, Scope, Search, Store,
-    StoreError,
+    Access, Action, Answer, Audit, Entry, Fault, Fetched, Role, Scope, Search, Store, StoreError,
 };
 use crate::config::Mapping;
 use crate::lock::{Keep, Reading, Rules, Warrant};
@@ -103,24 +103,21 @@ impl Sandbox {
         &self,
         connection: &mut Connection,
         keys: Option<&[String]>,
-        depth: Depth,
     ) -> Result<Fetched, StoreError> {
         let role =
             if connection.is_readonly(rusqlite::MAIN_DB)? { Role::Viewer } else { Role::Admin };
         let snapshot = connection.transaction()?;
         let (locks, whole_rows) = self.tables.locks(&snapshot, keys)?;
-        let (clock, began) = (self.now(), std::time::Instant::now());
-        let log = (depth == Depth::WithLog).then(|| self.tables.log(&snapshot, &locks, clock));
+        let clock = self.now();
         Ok(Fetched {
             reading: Reading {
                 clock,
                 unread: if keys.is_some() { 0 } else { self.tables.unread(&snapshot)? },
                 locks,
                 keeps: self.ledger.keeps(&snapshot, clock.to_utc())?,
-                log: log.transpose()?,
+                keeps_unread: false,
             },
             whole_rows,
-            log_cost: began.elapsed(),
             access: Access { user: None, role, audit: Audit::Ready },
         })
     }
@@ -139,17 +136,13 @@ impl Sandbox {
     ) -> Result<Vec<Answer>, StoreError> {
         let mut batch = self.begin(connection)?;
         let now = self.now().to_utc();
-        let stirred =
-            self.tables.stirred(&batch, &Vec::from_iter(orders.iter().map(|order| &order.0)))?;
         let keeps = self.ledger.keeps(&batch, now)?;
         let (mut answers, mut done) = (Vec::new(), Vec::new());
-        for ((warrant, entry), stirred) in orders.iter().zip(stirred) {
+        for (warrant, entry) in orders {
             let stops_it = |keep: &Keep| {
                 keep.lock.is_same_lock(warrant.row()) && warrant.keep() != Some(&keep.id)
             };
-            answers.push(if stirred {
-                Answer::Stirred
-            } else if now >= entry.not_after {
+            answers.push(if now >= entry.not_after {
                 Answer::out_of_time()
             } else {
                 let attempt = batch.savepoint()?;
@@ -189,12 +182,12 @@ impl Sandbox {
 
 #[async_trait]
 impl Store for Sandbox {
-    async fn read(&self, scope: Scope<'_>, depth: Depth) -> Result<Fetched, StoreError> {
+    async fn read(&self, scope: Scope<'_>) -> Result<Fetched, StoreError> {
         let keys = match scope {
             Scope::All => None,
             Scope::Named(keys) => Some(keys.to_vec()),
         };
-        self.blocking(move |this, connection| this.fetch(connection, keys.as_deref(), depth)).await
+        self.blocking(move |this, connection| this.fetch(connection, keys.as_deref())).await
     }
 
     async fn release(&self, orders: &[(Warrant, Entry)]) -> Vec<Answer> {
@@ -232,10 +225,7 @@ impl From<rusqlite::Error> for StoreError {
             _ if text.starts_with("no such ") => Fault::Mapping,
             _ => Fault::Server,
         };
-        let text = text
-            .replace("column: s.", "column: ")
-            .replace("column: l.", "column: ")
-            .replace("column: t.", "column: ");
+        let text = text.replace("column: l.", "column: ").replace("column: t.", "column: ");
         fault.saying(format!("SQLite reported: {text}."))
     }
 }

@@ -4,11 +4,34 @@ use async_trait::async_trait;
 use chrono::{DateTime, FixedOffset};
 
 use super::SqlServer;
-use super::reply::{Fields, each};
+use super::reply::{Fields, each, unexpected};
 use super::schema::{quote, quote_table};
 use super::statement::Statement;
 use crate::config::{ColumnName, TableName};
-use crate::store::{Catalogue, Index, Kind, Lookup, StoreError, Survey, Trigger};
+use crate::store::{
+    Catalogue, Index, Kind, MOST_VALUES, Select, Selected, StoreError, Survey, Trigger,
+};
+
+impl SqlServer {
+    async fn select_batch(&self, batch: &[Select], into: &mut Selected) -> Result<(), StoreError> {
+        let mut tables = Vec::new();
+        for select in batch {
+            tables.push(self.describe(&select.table).await?);
+        }
+        let statement = Statement::selects(batch.iter().zip(tables.iter().map(|t| &*t.columns)))?;
+        let mut sets = self.pool.run(statement).await?.all()?;
+        if sets.len() != batch.len() + 2 {
+            return Err(unexpected());
+        }
+        let clock = |rows| Fields::only(rows)?.instant()?.ok_or_else(unexpected);
+        let (ended, began) = (clock(sets.remove(batch.len() + 1))?, clock(sets.remove(0))?);
+        into.busy += (ended - began).to_std().unwrap_or_default();
+        for (rows, select) in sets.into_iter().zip(batch) {
+            into.sets.push(each(rows, |row| select.outputs.iter().map(|_| row.value()).collect())?);
+        }
+        Ok(())
+    }
+}
 
 #[async_trait]
 impl Catalogue for SqlServer {
@@ -34,14 +57,22 @@ impl Catalogue for SqlServer {
         })
     }
 
-    async fn lookup(&self, lookup: Lookup<'_>) -> Result<Vec<Vec<Option<String>>>, StoreError> {
-        let fetch = async {
-            let described = self.describe(lookup.table).await?;
-            let [rows] =
-                self.pool.run(Statement::lookup(lookup, &described.columns)?).await?.complete()?;
-            each(rows, |row: &mut Fields| lookup.columns.iter().map(|_| row.text()).collect())
-        };
-        fetch.await.inspect_err(|_| self.forget(lookup.table))
+    async fn select(&self, mut selects: &[Select]) -> Result<Selected, StoreError> {
+        let mut selected = Selected::default();
+        while !selects.is_empty() {
+            // A request takes at most 2,100 parameters.
+            let mut values = 0;
+            let fitting = selects.iter().take_while(|select| {
+                values += select.filter.values();
+                values <= MOST_VALUES
+            });
+            let (batch, rest) = selects.split_at(fitting.count().max(1));
+            let forget =
+                |_: &StoreError| batch.iter().for_each(|select| self.forget(&select.table));
+            self.select_batch(batch, &mut selected).await.inspect_err(forget)?;
+            selects = rest;
+        }
+        Ok(selected)
     }
 
     async fn clock(&self) -> Result<DateTime<FixedOffset>, StoreError> {

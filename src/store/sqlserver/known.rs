@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::SqlServer;
 use super::reply::{Fields, each};
-use super::schema::{Column, LockTable, LogTable};
+use super::schema::{Column, LockTable};
 use super::statement::{Ledger, Statement, VERSION};
 use crate::config::TableName;
 use crate::store::{Access, Audit, Role, StoreError};
@@ -39,6 +39,7 @@ struct Standing {
     role: Role,
     audit: Audit,
     readable: bool,
+    made_for: Option<Arc<str>>,
     at: Instant,
 }
 
@@ -77,31 +78,35 @@ impl SqlServer {
         }
         let described = self.describe(&self.mapping.locks.table).await?;
         let table = LockTable::new(&self.mapping.locks, &described.columns)?;
-        let ledger =
-            Ledger { mapping: &self.mapping, exists: described.has_audit_schema, readable: false };
+        let ledger = Ledger {
+            mapping: &self.mapping,
+            exists: described.has_audit_schema,
+            readable: false,
+            made_for: None,
+        };
         let user = described.login.clone();
         if !ledger.exists {
             let role = if described.may_delete { Role::Admin } else { Role::Viewer };
             return Ok((table, ledger, Access { user, role, audit: Audit::Absent }));
         }
         let known = self.known.lock().standing.clone();
-        let Standing { role, audit, readable, .. } = match known {
+        let Standing { role, audit, readable, made_for, .. } = match known {
             Some(standing) => standing,
             None => {
-                let standing = self.standing(ledger).await?;
+                let standing = self.standing(&ledger).await?;
                 self.known.lock().standing.insert(standing).clone()
             }
         };
-        Ok((table, Ledger { readable, ..ledger }, Access { user, role, audit }))
+        Ok((table, Ledger { readable, made_for, ..ledger }, Access { user, role, audit }))
     }
 
-    async fn standing(&self, ledger: Ledger<'_>) -> Result<Standing, StoreError> {
+    async fn standing(&self, ledger: &Ledger<'_>) -> Result<Standing, StoreError> {
         let (schema, at) = (ledger.name(), Instant::now());
         let unusable = |readable, why: String| {
             let audit = Audit::Unusable(format!(
                 "Nothing can be changed: the audit schema {schema} {why}."
             ));
-            Ok(Standing { role: Role::Viewer, audit, readable, at })
+            Ok(Standing { role: Role::Viewer, audit, readable, made_for: None, at })
         };
         let reply = self.pool.run(Statement::ledger(ledger)?).await?;
         if reply.ended && reply.error.is_some() {
@@ -128,18 +133,19 @@ impl SqlServer {
             Some((version, _)) if version != Some(VERSION) => {
                 unusable(false, "is from a newer lockdesk, so upgrade".into())
             }
-            Some((_, mapping)) if mapping != ledger.signature() => unusable(
+            Some((_, mapping)) if !ledger.fits(&mapping) => unusable(
                 true,
                 format!(
                     "was made for {mapping}, so use that mapping or run the script of `lockdesk setup-sql` again"
                 ),
             ),
-            Some(_) => Ok(Standing { role, audit: Audit::Ready, readable: true, at }),
+            Some((_, mapping)) => Ok(Standing {
+                role,
+                audit: Audit::Ready,
+                readable: true,
+                made_for: Some(mapping.into()),
+                at,
+            }),
         }
-    }
-
-    pub(super) async fn log_table(&self) -> Result<LogTable, StoreError> {
-        let described = self.describe(&self.mapping.sessions.table).await?;
-        LogTable::new(&self.mapping.sessions, &described.columns)
     }
 }

@@ -19,12 +19,10 @@ pub use self::connect::check_support;
 use self::known::Known;
 use self::pool::Pool;
 use self::reply::{Fields, Reply, each};
-use self::statement::{LogRead, Statement, setup_script};
-use super::{
-    Action, Answer, Audit, Depth, Entry, Fault, Fetched, Scope, Search, Store, StoreError,
-};
+use self::statement::{Statement, setup_script};
+use super::{Action, Answer, Audit, Entry, Fault, Fetched, Scope, Search, Store, StoreError};
 use crate::config::{Mapping, Server};
-use crate::lock::{Reading, Rules, Warrant, Zone};
+use crate::lock::{Reading, Rules, Warrant};
 
 /// A site's database. It connects when first used, and again whenever it has to.
 pub struct SqlServer {
@@ -41,22 +39,10 @@ impl SqlServer {
     }
 
     /// `None` means that the audit schema has been installed since the tables were described.
-    async fn fetch(&self, scope: Scope<'_>, depth: Depth) -> Result<Option<Fetched>, StoreError> {
+    async fn fetch(&self, scope: Scope<'_>) -> Result<Option<Fetched>, StoreError> {
         let (table, ledger, access) = self.lock_table().await?;
-        let log = match depth {
-            Depth::WithLog => Some(self.log_read().await?),
-            Depth::LocksOnly => None,
-        };
-        let statement = Statement::read(&table, ledger, scope, &self.rules, log.as_ref())?;
-        let reply = self.pool.run(statement).await?;
-        let (locks, clock, keeps, log) = if log.is_some() {
-            let [locks, clock, keeps, newest, sessions, finished] = reply.complete()?;
-            let log = (rows::log(newest, sessions)?, Fields::only(finished)?.clock()?);
-            (locks, clock, keeps, Some(log))
-        } else {
-            let [locks, clock, keeps] = reply.complete()?;
-            (locks, clock, keeps, None)
-        };
+        let statement = Statement::read(&table, &ledger, scope, &self.rules)?;
+        let [locks, clock, keeps] = self.pool.run(statement).await?.complete()?;
         if !ledger.exists && !keeps.is_empty() {
             self.forget(&self.mapping.locks.table);
             return Ok(None);
@@ -69,30 +55,21 @@ impl SqlServer {
         let locks = each(locks, |row| {
             let lock = rows::lock(row)?;
             if let (Some(lock), Scope::Named(_)) = (&lock, scope) {
-                whole_rows.insert(lock.clone(), rows::whole_row(row, &table)?);
+                whole_rows.insert(lock.id(), rows::whole_row(row, &table)?);
             }
             Ok(lock)
         })?;
-        let (log, finished) = log.unzip();
         Ok(Some(Fetched {
             reading: Reading {
                 clock,
                 unread: total.saturating_sub(locks.len()),
                 locks: locks.into_iter().flatten().collect(),
                 keeps: each(keeps, rows::keep)?,
-                log,
+                keeps_unread: ledger.exists && !ledger.readable,
             },
             whole_rows,
-            log_cost: finished.and_then(|end| (end - clock).to_std().ok()).unwrap_or_default(),
             access,
         }))
-    }
-
-    async fn log_read(&self) -> Result<LogRead, StoreError> {
-        let table = self.log_table().await?;
-        let clock = self.known.lock().clock;
-        let offset = *Zone::choose(self.rules.timezone, clock).local(clock.to_utc()).offset();
-        Ok(LogRead { table, offset })
     }
 
     /// An error here means that nothing was sent.
@@ -102,18 +79,15 @@ impl SqlServer {
         orders: &[(Warrant, Entry)],
     ) -> Result<Reply, StoreError> {
         let (locks, ledger, _) = self.lock_table().await?;
-        let needs_log =
-            !ledger.exists && orders.iter().any(|(warrant, _)| !warrant.witnesses().is_empty());
-        let log = if needs_log { Some(self.log_table().await?) } else { None };
-        self.pool.run(Statement::release(&locks, log.as_ref(), ledger, first, orders)?).await
+        self.pool.run(Statement::release(&locks, &ledger, first, orders)?).await
     }
 
     /// An error here means that nothing was sent.
     async fn send_amendment(&self, entry: &Entry) -> Result<Reply, StoreError> {
         let (locks, ledger, _) = self.lock_table().await?;
         let statement = match entry.action {
-            Action::Restore => Statement::restore(&locks, ledger, entry)?,
-            Action::Keep | Action::EndKeep => Statement::keep(ledger, entry)?,
+            Action::Restore => Statement::restore(&locks, &ledger, entry)?,
+            Action::Keep | Action::EndKeep => Statement::keep(&ledger, entry)?,
             Action::Release => return Err(super::needs_warrant()),
         };
         self.pool.run(statement).await
@@ -138,19 +112,14 @@ fn answers(sent: Result<Reply, StoreError>, count: usize) -> Vec<Answer> {
 
 #[async_trait]
 impl Store for SqlServer {
-    async fn read(&self, scope: Scope<'_>, depth: Depth) -> Result<Fetched, StoreError> {
+    async fn read(&self, scope: Scope<'_>) -> Result<Fetched, StoreError> {
         let read = async {
-            match self.fetch(scope, depth).await? {
+            match self.fetch(scope).await? {
                 Some(fetched) => Ok(fetched),
-                None => self.fetch(scope, depth).await?.ok_or_else(reply::unexpected),
+                None => self.fetch(scope).await?.ok_or_else(reply::unexpected),
             }
         };
-        read.await.inspect_err(|error| {
-            self.forget(&self.mapping.sessions.table);
-            if depth == Depth::LocksOnly || error.fault.is_connection() {
-                self.forget(&self.mapping.locks.table);
-            }
-        })
+        read.await.inspect_err(|_| self.forget(&self.mapping.locks.table))
     }
 
     async fn release(&self, orders: &[(Warrant, Entry)]) -> Vec<Answer> {
@@ -168,7 +137,7 @@ impl Store for SqlServer {
         match self.lock_table().await? {
             (_, ledger, _) if ledger.readable => {
                 let [entries] =
-                    self.pool.run(Statement::history(ledger, search)?).await?.complete()?;
+                    self.pool.run(Statement::history(&ledger, search)?).await?.complete()?;
                 each(entries, rows::entry)
             }
             (.., super::Access { audit: Audit::Unusable(why), .. }) => {
@@ -186,6 +155,6 @@ impl Store for SqlServer {
             ));
         }
         let (locks, ledger, _) = self.lock_table().await?;
-        setup_script(&locks, &self.log_table().await?, ledger).map(Some)
+        setup_script(&locks, &ledger).map(Some)
     }
 }

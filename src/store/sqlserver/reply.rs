@@ -1,8 +1,9 @@
 //! A statement's results, and their values read without a panic.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::vec;
 
-use chrono::{DateTime, FixedOffset, NaiveDateTime};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDateTime};
 use futures_util::TryStreamExt;
 use tiberius::error::Error;
 use tiberius::{ColumnData, FromSql, QueryItem, Row, ToSql};
@@ -10,8 +11,8 @@ use tiberius::{ColumnData, FromSql, QueryItem, Row, ToSql};
 use super::connect::Client;
 use super::errors;
 use super::statement::Statement;
-use crate::lock::{Instant, Stamp};
-use crate::store::{Fault, StoreError, hex_literal};
+use crate::lock::{Instant, Stamp, Time};
+use crate::store::{Fault, IN_DRIVER, StoreError, Value, hex_literal};
 
 /// The severity from which the server closes the connection.
 const FATAL: u8 = 20;
@@ -60,8 +61,12 @@ impl Reply {
 
     /// The results of a statement that ran whole.
     pub fn complete<const N: usize>(self) -> Result<[Vec<Row>; N], StoreError> {
-        let sets: Vec<_> = self.sets.into_iter().map(|(_, rows)| rows).collect();
-        self.error.map_or_else(|| sets.try_into().map_err(|_| unexpected()), Err)
+        self.all()?.try_into().map_err(|_| unexpected())
+    }
+
+    /// The same, however many they are.
+    pub fn all(self) -> Result<Vec<Vec<Row>>, StoreError> {
+        self.error.map_or_else(|| Ok(self.sets.into_iter().map(|(_, rows)| rows).collect()), Err)
     }
 
     /// The last result whose first column has this name.
@@ -124,16 +129,25 @@ impl Fields {
 
     /// A `datetime2` that holds UTC.
     pub fn instant(&mut self) -> Result<Option<Instant>, StoreError> {
-        match self.0.next() {
-            Some(ColumnData::DateTime2(None)) => Ok(None),
-            // The driver's conversion panics on a scale that is out of range.
-            Some(value @ ColumnData::DateTime2(Some(time))) if time.time().scale() <= 7 => {
-                Ok(NaiveDateTime::from_sql(&value)
-                    .map_err(|_| unexpected())?
-                    .map(|utc| utc.and_utc()))
-            }
+        match self.value()? {
+            Value::Null => Ok(None),
+            Value::Time(Time::Wall(utc)) => Ok(Some(utc.and_utc())),
             _ => Err(unexpected()),
         }
+    }
+
+    /// A value of a plain select.
+    pub fn value(&mut self) -> Result<Value, StoreError> {
+        let value = match self.0.next().ok_or_else(unexpected)? {
+            ColumnData::String(text) => text.map(|text| Value::Text(text.into())),
+            ColumnData::Bit(bit) => bit.map(|bit| Value::Number(bit.into())),
+            ColumnData::U8(number) => number.map(|number| Value::Number(number.into())),
+            ColumnData::I16(number) => number.map(|number| Value::Number(number.into())),
+            ColumnData::I32(number) => number.map(|number| Value::Number(number.into())),
+            ColumnData::I64(number) => number.map(Value::Number),
+            time => time_of(&time)?.map(Value::Time),
+        };
+        Ok(value.unwrap_or_default())
     }
 
     /// A time in UTC, followed by the server's offset in minutes.
@@ -153,4 +167,21 @@ impl Fields {
             _ => Err(unexpected()),
         }
     }
+}
+
+/// The driver's conversions panic on a time that is out of range, as in a corrupt reply.
+fn time_of(value: &ColumnData<'static>) -> Result<Option<Time>, StoreError> {
+    let convert = || match value {
+        ColumnData::DateTimeOffset(_) => {
+            DateTime::<FixedOffset>::from_sql(value).map(|at| at.map(|at| Time::Exact(at.to_utc())))
+        }
+        _ => NaiveDateTime::from_sql(value).map(|wall| wall.map(Time::Wall)),
+    };
+    let is_in_range = |time: &Option<Time>| match time {
+        Some(Time::Wall(wall)) => (1..=9999).contains(&wall.year()),
+        Some(Time::Exact(at)) => (1..=9999).contains(&at.year()),
+        None => true,
+    };
+    let converted = IN_DRIVER.sync_scope((), || catch_unwind(AssertUnwindSafe(convert)));
+    converted.ok().and_then(Result::ok).filter(is_in_range).ok_or_else(unexpected)
 }

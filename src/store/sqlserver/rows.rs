@@ -1,11 +1,9 @@
 //! From the rows of the statement files to the store's types. Fields come in the files' order.
 
-use tiberius::Row;
-
 use super::errors;
-use super::reply::{Fields, each, unexpected};
+use super::reply::{Fields, unexpected};
 use super::schema::LockTable;
-use crate::lock::{Ground, Keep, LockRow, Log, SessionRow};
+use crate::lock::{Ground, Keep, LockRow};
 use crate::store::entry::by_name;
 use crate::store::{Action, Answer, Entry, StoreError, WholeRow};
 
@@ -16,28 +14,22 @@ pub(super) fn lock(row: &mut Fields) -> Result<Option<LockRow>, StoreError> {
         key
     });
     let (login, since, expires) = (row.text()?, row.stamp()?, row.stamp()?);
-    Ok(key.map(|key| LockRow { key, login, since, expires }))
+    Ok(key.map(|key| LockRow { key, login, since, expires, resolved_login: None }))
 }
 
 pub(super) fn whole_row(row: &mut Fields, table: &LockTable) -> Result<WholeRow, StoreError> {
     table.column_names().map(|name| Ok((name.into(), row.any()?.into()))).collect()
 }
 
-pub(super) fn log(newest: Vec<Row>, sessions: Vec<Row>) -> Result<Log, StoreError> {
-    let mut newest = each(newest, |row| {
-        Ok(SessionRow { started: row.stamp()?, last_seen: row.stamp()?, ..SessionRow::default() })
-    })?;
-    let sessions = each(sessions, |row| {
-        let (login, started, last_seen) = (row.word()?, row.stamp()?, row.stamp()?);
-        Ok(SessionRow { login, started, last_seen, ended: row.stamp()?, host: row.text()? })
-    })?;
-    Ok(Log { newest: newest.pop(), sessions })
-}
-
 pub(super) fn keep(row: &mut Fields) -> Result<Keep, StoreError> {
     Ok(Keep {
         id: row.word()?.to_lowercase(),
-        lock: LockRow { key: row.word()?, login: row.text()?, since: row.stamp()?, expires: None },
+        lock: LockRow {
+            key: row.word()?,
+            login: row.text()?,
+            since: row.stamp()?,
+            ..LockRow::default()
+        },
         until: row.instant()?.ok_or_else(unexpected)?,
         operator: row.word()?,
         reason: row.word()?,
@@ -72,7 +64,6 @@ pub(super) fn answer(row: &mut Fields) -> Result<Answer, StoreError> {
         "done" => Answer::Done,
         "gone" => Answer::Gone,
         "replaced" => Answer::Replaced,
-        "stirred" => Answer::Stirred,
         "kept" => Answer::Kept,
         "survived" => Answer::survived(),
         "several" => Answer::several(),

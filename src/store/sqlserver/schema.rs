@@ -1,11 +1,9 @@
 //! The mapped tables, checked against the catalogue and quoted for the statement files.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::reply::Fields;
-use crate::config::{ColumnName, LockMapping, LogMapping, TableName};
+use crate::config::{ColumnName, LockMapping, TableName};
 use crate::store::{Fault, Kind, StoreError};
 
 const BINARY: &str = "varbinary(max)";
@@ -32,7 +30,7 @@ pub(super) struct Column {
     collation: Option<String>,
     /// Whether its own `=` finds every spelling of a login.
     seekable: bool,
-    zoned: bool,
+    pub zoned: bool,
     /// How `read.sql` fetches it without loss.
     form: &'static str,
     /// The type in which a restore hands it back.
@@ -88,10 +86,17 @@ impl Column {
         self.parameter == BINARY
     }
 
+    /// Whether the driver reads it as a whole number.
+    pub fn is_integer(&self) -> bool {
+        self.cast == Some("bigint") || self.type_name == "bit"
+    }
+
     pub fn kind(&self) -> Kind {
         match self.cast {
             Some(cast) if cast.contains("char") => Kind::Text,
-            Some(_) => Kind::Id,
+            Some("uniqueidentifier") => Kind::Guid,
+            Some(_) => Kind::Number,
+            None if self.is_integer() => Kind::Number,
             None if self.form == "token" => Kind::Time,
             None => Kind::Other,
         }
@@ -120,21 +125,19 @@ pub(super) fn named<'a>(
 fn find(
     table: &TableName,
     columns: &[Column],
-    (section, key): (&str, &str),
+    key: &str,
     name: &ColumnName,
 ) -> Result<Column, StoreError> {
-    let column = named(table, columns, &format!("{section}.{key}"), name)?;
+    let column = named(table, columns, &format!("locks.{key}"), name)?;
     let needs = match key {
-        "key" | "login" if column.cast.is_none() => "an integer, text or uniqueidentifier",
-        "since" | "expires" | "started" | "last_seen" | "ended" | "at"
-            if column.kind() != Kind::Time =>
-        {
-            "a date with a time"
+        "key" | "login" | "user_id" if column.cast.is_none() => {
+            "an integer, text or uniqueidentifier"
         }
+        "since" | "expires" if column.kind() != Kind::Time => "a date with a time",
         _ => return Ok(column.clone()),
     };
     Err(Fault::Mapping.saying(format!(
-        "{table}.{name} is of type {}, and {section}.{key} needs {needs}: map another column.",
+        "{table}.{name} is of type {}, and locks.{key} needs {needs}: map another column.",
         column.type_name
     )))
 }
@@ -151,11 +154,11 @@ pub(super) struct LockTable {
 
 impl LockTable {
     pub fn new(mapping: &LockMapping, columns: &[Column]) -> Result<Self, StoreError> {
-        let find = |key, name| find(&mapping.table, columns, ("locks", key), name);
+        let find = |key, name| find(&mapping.table, columns, key, name);
         Ok(Self {
             table: quote_table(&mapping.table),
             key: find("key", &mapping.key)?,
-            login: find("login", &mapping.login)?,
+            login: find(mapping.who.key(), mapping.who.column())?,
             since: find("since", &mapping.since)?,
             expires: mapping.expires.as_ref().map(|name| find("expires", name)).transpose()?,
             columns: columns.to_vec(),
@@ -173,33 +176,5 @@ impl LockTable {
 
     pub fn column_names(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|column| &*column.raw_name)
-    }
-}
-
-#[derive(Debug, Serialize)]
-pub(super) struct LogTable {
-    table: String,
-    /// By their configuration keys.
-    #[serde(flatten)]
-    columns: BTreeMap<&'static str, Column>,
-    #[serde(skip)]
-    pub sign_outs: Vec<String>,
-}
-
-impl LogTable {
-    pub fn new(mapping: &LogMapping, columns: &[Column]) -> Result<Self, StoreError> {
-        let find = |(key, name)| Ok((key, find(&mapping.table, columns, ("sessions", key), name)?));
-        Ok(Self {
-            table: quote_table(&mapping.table),
-            columns: mapping.columns().into_iter().map(find).collect::<Result<_, StoreError>>()?,
-            sign_outs: mapping.sign_outs().to_vec(),
-        })
-    }
-
-    /// Whether the column of the newest activity carries its own offset.
-    pub fn activity_is_zoned(&self) -> bool {
-        ["last_seen", "at"]
-            .iter()
-            .any(|key| self.columns.get(key).is_some_and(|column| column.zoned))
     }
 }

@@ -106,7 +106,7 @@ impl App {
             View::Trends => return None,
             View::Locks => of(self.list.selected()?),
             View::Holders => of(self.selected_holder()?.oldest()),
-            View::History => clean(&self.records.selected()?.account_of(board.zone)).into_owned(),
+            View::History => clean(&self.records.selected()?.account_of(board)).into_owned(),
         };
         self.tell(true, "Sent to the terminal's clipboard.");
         Some(Effect::Copy(text))

@@ -63,7 +63,7 @@ impl App {
         if board.named(&released.row.key).is_some() {
             return Err("That document is locked now, so nothing can be put back.");
         }
-        Ok(Prompt::Restore(released.clone(), board.zone))
+        Ok(Prompt::Restore(released.clone(), released.account_of(board)))
     }
 
     /// Goes to the history of the REFNO being found, or else of the last one released here.

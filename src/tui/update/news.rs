@@ -13,8 +13,11 @@ impl App {
     pub(super) fn on_desk(&mut self, update: Update) -> Option<Effect> {
         match update {
             Update::Snapshot(snapshot) => {
-                self.feed =
-                    Some(Feed { received: self.now, log: snapshot.log, access: snapshot.access });
+                self.feed = Some(Feed {
+                    received: self.now,
+                    evidence: snapshot.evidence,
+                    access: snapshot.access,
+                });
                 self.outage = None;
                 self.offer_keep();
             }

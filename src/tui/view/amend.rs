@@ -7,8 +7,6 @@ use ratatui::text::Line;
 use super::form::{self, Field, Form, Value};
 use super::theme::{self, BLUE, GREY, wrap};
 use crate::desk::Directory;
-use crate::lock::Zone;
-use crate::store::Entry;
 use crate::tui::keeping::KeepPrompt;
 use crate::tui::prompt::Focus;
 
@@ -64,10 +62,9 @@ pub fn keep<'a>(prompt: &'a KeepPrompt, directory: &Directory, screen: Size) -> 
     Some(Form { complaint: prompt.complaint.as_deref(), ..form })
 }
 
-pub fn restore(released: &Entry, zone: Zone, screen: Size) -> Option<Form<'static>> {
-    let account = released.account_of(zone);
+pub fn restore(account: &str, screen: Size) -> Option<Form<'static>> {
     let paragraphs = [
-        (&*account, Style::new()),
+        (account, Style::new()),
         (
             "The row goes back exactly as it was, unless the document is locked now.",
             Style::new().fg(GREY),

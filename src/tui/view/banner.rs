@@ -7,7 +7,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Text};
 
 use super::theme::{self, GREY, ORANGE, RED};
-use crate::desk::LogState;
+use crate::desk::{EvidenceState, NO_ORPHANS};
 use crate::store::Right;
 use crate::text::short;
 use crate::tui::App;
@@ -43,13 +43,13 @@ fn message(app: &App) -> Option<(String, Color)> {
     if let Some(shortfall) = app.list.board()?.shortfall() {
         return Some((shortfall, ORANGE));
     }
-    match &app.feed.as_ref()?.log {
-        LogState::Unreadable(error) => Some((
-            format!("The session log can't be read, so it shows no lock to be orphaned. {error}"),
-            ORANGE,
-        )),
-        LogState::Awaited => Some(("Reading the session log. Verdicts will follow.".into(), GREY)),
-        LogState::Read if app.site.read_only => None,
-        LogState::Read => Some((app.forbidden(Right::Change)?.into(), GREY)),
+    match (&app.feed.as_ref()?.evidence, &app.list.board()?.log_warning) {
+        (EvidenceState::Unreadable(error), _) => Some((format!("{NO_ORPHANS} {error}"), ORANGE)),
+        (EvidenceState::Awaited, _) => {
+            Some(("Reading the evidence. Verdicts will follow.".into(), GREY))
+        }
+        (EvidenceState::Read, Some(warning)) => Some((warning.clone(), ORANGE)),
+        (EvidenceState::Read, None) if app.site.read_only => None,
+        (EvidenceState::Read, None) => Some((app.forbidden(Right::Change)?.into(), GREY)),
     }
 }

@@ -125,12 +125,8 @@ fn timeline(app: &App, case: &Case, width: usize, rows: usize) -> Vec<Line<'stat
     let notes = app.notes_of(case);
     let moments = case.timeline(&notes.lines);
     let note = match case.sessions() {
-        None => Some("the session log was not read"),
-        Some(_)
-            if moments.iter().all(|m| matches!(m.what, Happening::Locked | Happening::Noted)) =>
-        {
-            Some("no session in the log")
-        }
+        None => Some("no session log was read"),
+        Some([]) => Some("no session in the log"),
         Some(_) => None,
     };
     let (mut near, mut newest) = (&moments[..], None);
@@ -146,7 +142,10 @@ fn timeline(app: &App, case: &Case, width: usize, rows: usize) -> Vec<Line<'stat
         let text = clip(&moment.to_string(), width.saturating_sub(column + 3));
         let (sign, text) = match moment.what {
             Happening::Locked => (" ◆ ".fg(theme::look(case.verdict()).1), text.bold()),
-            Happening::Noted => (" ┆ ".fg(GREY), text.italic()),
+            Happening::Noted
+            | Happening::LockedAnother
+            | Happening::Traced
+            | Happening::WorkedOnIt => (" ┆ ".fg(GREY), text.italic()),
             _ => (" │ ".fg(GREY), text.into()),
         };
         Line::from(vec![format!("{:>column$}", time(moment.at)).fg(GREY), sign, text])

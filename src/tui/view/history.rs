@@ -79,7 +79,7 @@ pub fn draw_details(frame: &mut Frame<'_>, area: Rect, app: &App) {
     let mut lines: Vec<_> =
         gaps.flat_map(|gap| theme::wrap(gap, inner.width.into(), ORANGE)).collect();
     if let Some((entry, board)) = entry.zip(app.list.board()) {
-        lines.extend(theme::wrap(&entry.account_of(board.zone), inner.width.into(), Style::new()));
+        lines.extend(theme::wrap(&entry.account_of(board), inner.width.into(), Style::new()));
     }
     frame.render_widget(Text::from(lines), inner);
 }

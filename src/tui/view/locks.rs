@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 
 use super::grid::{self, Column, Grid};
 use super::theme::{self, BLUE, GREEN, GREY, ORANGE};
-use crate::desk::UNATTENDED_LOG_PACE;
+use crate::desk::UNATTENDED_PACE;
 use crate::lock::Case;
 use crate::text::{setting, short};
 use crate::tui::App;
@@ -72,7 +72,7 @@ fn filters(app: &App) -> impl Iterator<Item = Span<'static>> {
 fn evidence_age(app: &App) -> Option<TimeDelta> {
     let board = app.list.board()?;
     let lag = (board.now - board.evidence_at?).to_std().ok();
-    TimeDelta::from_std(lag.filter(|&lag| lag >= UNATTENDED_LOG_PACE)? + app.data_age()?).ok()
+    TimeDelta::from_std(lag.filter(|&lag| lag >= UNATTENDED_PACE)? + app.data_age()?).ok()
 }
 
 fn row(app: &App, grid: &Grid<7>, (case, marked): (&Case, bool), selected: bool) -> Line<'static> {

@@ -16,14 +16,14 @@ on_both_stores!(
     a_restore_puts_back_every_column,
     a_release_that_cannot_be_audited_is_undone,
     context_comes_from_any_table,
-    polish_sign_outs_survive_the_script,
+    a_sign_out_of_any_spelling_ends_its_session,
 );
 
 async fn stage(bed: &mut Bed) {
     bed.usual_tables().await;
-    bed.sql("INSERT INTO #edit VALUES (1, 'out', @204), (2, 'out', @203), (3, 'Żółć', @9000)")
+    bed.sql("INSERT INTO #edit VALUES (1, 'out', @204), (2, 'out', @203), (3, N'Żółć', @9000)")
         .await;
-    bed.sql("INSERT INTO #log VALUES ('out', @240, @190, @190, NULL)").await;
+    bed.sql("INSERT INTO #log VALUES ('out', @240, @190, @190, NULL), ( N'Żółć', @9100, NULL, @8900, NULL)").await;
 }
 
 async fn judged(desk: &Desk) -> Vec<String> {
@@ -82,7 +82,7 @@ async fn a_keep_stops_a_release_and_stays_with_its_lock(bed: &mut Bed) {
     stage(bed).await;
     bed.install().await;
     let (store, desk) = (bed.store(), bed.desk());
-    let before = bed.board(&*store).await;
+    let before = bed.board().await;
     let keep = async |n: usize, span| {
         desk.keep(&before.cases[n].row, span, Some("stocktake".into())).await.outcome
     };
@@ -93,7 +93,7 @@ async fn a_keep_stops_a_release_and_stays_with_its_lock(bed: &mut Bed) {
     assert_eq!(bed.delete(&*store, &[warrant(&before.cases[0])]).await, [Answer::Kept]);
 
     // A forced release passes the keep that its operator saw, but not a renewal.
-    let kept = bed.board(&*store).await;
+    let kept = bed.board().await;
     assert!(
         kept.cases[1].sentence().ends_with(": stocktake.")
             && kept.cases[1].verdict() == Verdict::Kept
@@ -126,6 +126,7 @@ async fn a_restore_puts_back_every_column(bed: &mut Bed) {
         bed.tables((&columns, ""), (LOG, LOG_KEYS)).await;
         bed.create("copy", &columns).await;
         bed.sql(&format!("INSERT INTO #edit VALUES {row}; INSERT INTO #copy VALUES {row}")).await;
+        bed.sql("INSERT INTO #log (LOGIN, KIEDY, ENDED) VALUES ('biuro2', '2020-03-04T07:00:00', '2020-03-04T09:00:00')").await;
         if audited {
             bed.install().await;
         }
@@ -147,7 +148,7 @@ async fn a_release_that_cannot_be_audited_is_undone(bed: &mut Bed) {
     stage(bed).await;
     bed.install().await;
     let store = bed.store();
-    let warrants: Vec<_> = bed.board(&*store).await.cases.iter().map(warrant).collect();
+    let warrants: Vec<_> = bed.board().await.cases.iter().map(warrant).collect();
     let mut orders = bed.orders(&warrants[..2], TimeDelta::hours(1));
     assert_eq!(store.release(&orders[..1]).await, [Answer::Done]);
     orders[1].1.id = orders[0].1.id.clone();
@@ -156,20 +157,13 @@ async fn a_release_that_cannot_be_audited_is_undone(bed: &mut Bed) {
     assert_eq!(bed.count("#edit").await, 2);
 }
 
-async fn polish_sign_outs_survive_the_script(bed: &mut Bed) {
+async fn a_sign_out_of_any_spelling_ends_its_session(bed: &mut Bed) {
     let keys = "at = 'KIEDY'\nsession = 'SID'\nevent = 'WHAT'\nsign_out = [\"wyjście $(x) 'y' z\"]";
     bed.tables((EDIT, ""), ("LOGIN varchar(50), KIEDY datetime, SID int, WHAT nvarchar(30)", keys))
         .await;
     bed.sql("INSERT INTO #edit VALUES (1, 'a', @20)").await;
     bed.sql("INSERT INTO #log VALUES ('a', @30, 1, NULL), ('a', @9, 1, N'wyjście $(x) ''y'' z')")
         .await;
-    assert!(
-        bed.store()
-            .setup_script()
-            .await
-            .unwrap()
-            .is_none_or(|script| script.is_ascii() && !script.contains("$("))
-    );
     bed.install().await;
     let desk = bed.desk();
     assert_eq!(outcomes(&desk, &for_all(&desk, None).await).await, [Released]);
@@ -205,7 +199,7 @@ async fn context_comes_from_any_table(bed: &mut Bed) {
     );
     assert!(directory.numbers_fault.is_some() && directory.people_fault.is_none());
     assert_eq!(desk.refnos_numbered("wz 1/26").await.0, ["1", "2"]);
-    let notes = desk.notes(&"1".into(), board.zone).await;
+    let notes = desk.notes("1", board.zone).await;
     assert_eq!(
         Vec::from_iter(notes.lines.iter().map(|note| &note.text)),
         ["error: first", "error: second"]
@@ -217,11 +211,12 @@ async fn sqlserver_keeps_only_with_a_schema_that_fits() {
     on_server("keeps_only_with_a_schema_that_fits", async |bed| {
         stage(bed).await;
         let (store, desk) = (bed.store(), bed.desk());
-        let board = bed.board(&*store).await;
+        let board = bed.board().await;
         let report = desk.keep(&board.cases[0].row, Some(USUAL_KEEP), Some("because".into())).await;
         assert!(report.outcome == Refused && report.detail.contains("setup-sql"), "{report:?}");
 
         // A direct delete that was judged before the schema came would miss its keeps.
+        store.read(Scope::All).await.unwrap();
         bed.install().await;
         let answers = bed.delete(&*store, &[warrant(&board.cases[0])]).await;
         assert!(
@@ -229,7 +224,11 @@ async fn sqlserver_keeps_only_with_a_schema_that_fits() {
             "{answers:?}"
         );
 
+        // The procedures know nothing of the log, so its mapping may change. The lock table's may not.
         bed.configure("", "");
+        assert_eq!(bed.desk().look(Scope::All).await.unwrap().access.audit, Audit::Ready);
+        bed.sql("ALTER TABLE #edit ADD UNTIL_ datetime").await;
+        bed.configure("expires = 'UNTIL_'", LOG_KEYS);
         let desk = bed.desk();
         let look = desk.look(Scope::All).await.unwrap();
         assert!(
@@ -237,6 +236,26 @@ async fn sqlserver_keeps_only_with_a_schema_that_fits() {
             "{look:?}"
         );
         assert_eq!(outcomes(&desk, &for_all(&desk, None).await).await, [Refused; 3]);
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn sqlserver_procedures_that_name_the_log_too_still_serve() {
+    on_server("procedures_that_name_the_log_too_still_serve", async |bed| {
+        stage(bed).await;
+        let as_in_0_1 = "(refno, login, kiedy), dbo._sessionlog (login=login, started=kiedy)'";
+        bed.install_as(|script| script.replace("(refno, login, kiedy)'", as_in_0_1)).await;
+        let schema = bed.config.mapping.audit_schema.clone();
+        assert_eq!(bed.count(&format!("{schema}.setup WHERE mapping LIKE '%started%'")).await, 1);
+        let desk = bed.desk();
+        let request = for_all(&desk, None).await;
+        let kept =
+            desk.keep(&request.targets[0].row, Some(USUAL_KEEP), Some("because".into())).await;
+        assert_eq!(
+            (kept.outcome, outcomes(&desk, &request).await),
+            (Kept, vec![Changed, Released, Released])
+        );
     })
     .await;
 }

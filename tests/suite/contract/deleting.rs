@@ -1,16 +1,18 @@
 //! The guarded delete.
 
 use chrono::TimeDelta;
-use lockdesk::lock::{Case, Ground, Override, Warrant};
-use lockdesk::store::Answer::{self, Done, Failed, Gone, Replaced, Stirred};
+use lockdesk::lock::{Case, Ground, Override, Verdict, Warrant};
+use lockdesk::store::Answer::{self, Done, Failed, Gone, Replaced};
+use lockdesk::store::Outcome::{Changed, Refused, Released};
 
+use crate::releasing::{for_all, outcomes};
 use crate::support::bed::{Bed, EDIT, LOG, LOG_KEYS, verdicts, warrant};
 use crate::support::on_both_stores;
 
 on_both_stores!(
     every_tick_and_null_can_be_released,
     only_the_row_that_was_seen_goes,
-    changed_evidence_stops_the_delete,
+    changed_evidence_stops_the_release,
     a_renewed_lease_stays,
     a_trigger_that_writes_elsewhere_counts_once,
     a_row_that_a_trigger_keeps_is_not_released,
@@ -26,9 +28,9 @@ fn forced(case: &Case) -> Warrant {
 }
 
 /// Warrants for all the locks, by force.
-async fn force_all(bed: &mut Bed) -> Vec<Answer> {
+pub async fn force_all(bed: &mut Bed) -> Vec<Answer> {
     let store = bed.store();
-    let warrants: Vec<_> = bed.board(&*store).await.cases.iter().map(forced).collect();
+    let warrants: Vec<_> = bed.board().await.cases.iter().map(forced).collect();
     bed.delete(&*store, &warrants).await
 }
 
@@ -47,7 +49,7 @@ async fn only_the_row_that_was_seen_goes(bed: &mut Bed) {
     bed.usual_tables().await;
     bed.sql("INSERT INTO #edit VALUES (6, 'biuro2', @9), (7, 'biuro2', @8), (8, 'biuro2', @7), (9, 'biuro2', @6)").await;
     let store = bed.store();
-    let warrants: Vec<_> = bed.board(&*store).await.cases.iter().map(forced).collect();
+    let warrants: Vec<_> = bed.board().await.cases.iter().map(forced).collect();
     bed.sql(
         "DELETE FROM #edit WHERE REFNO = 6; UPDATE #edit SET KIEDY = @1 WHERE REFNO = 7;
          UPDATE #edit SET LOGIN = NULL WHERE REFNO = 8",
@@ -57,7 +59,7 @@ async fn only_the_row_that_was_seen_goes(bed: &mut Bed) {
     assert_eq!(bed.count("#edit WHERE REFNO IN (7, 8)").await, 2);
 }
 
-async fn changed_evidence_stops_the_delete(bed: &mut Bed) {
+async fn changed_evidence_stops_the_release(bed: &mut Bed) {
     bed.usual_tables().await;
     bed.sql(
         "INSERT INTO #edit VALUES (1, 'wakes', @186), (2, 'reopens', @185), (3, 'late row', @184),
@@ -71,26 +73,29 @@ async fn changed_evidence_stops_the_delete(bed: &mut Bed) {
          ('signs in', @240, @170, @170), ('young', @240, @10, @10)",
     )
     .await;
-    let store = bed.store();
-    let warrants: Vec<_> = bed.board(&*store).await.cases.iter().map(warrant).collect();
+    let desk = bed.desk();
+    let request = for_all(&desk, None).await;
+    assert!(request.targets.iter().all(|case| case.verdict() == Verdict::Orphaned));
     bed.sql(
         "UPDATE #log SET SEEN = @0 WHERE LOGIN = 'wakes' OR KIEDY = @160;
-         UPDATE #log SET ENDED = NULL WHERE LOGIN = 'reopens';
+         UPDATE #log SET ENDED = NULL, SEEN = @30 WHERE LOGIN = 'reopens';
          DELETE FROM #log WHERE LOGIN = 'purged';
          INSERT INTO #log (LOGIN, KIEDY) VALUES ('late row', @200), ('signs in', @0), ('young', @0)",
     )
     .await;
-    // Only work in a later session that the verdict already knew of changes nothing.
-    let deletions = bed.delete(&*store, &warrants).await;
-    assert_eq!(deletions, [Stirred, Stirred, Stirred, Stirred, Done, Stirred, Stirred]);
-    assert_eq!(bed.count("#edit").await, 6);
+    // Only work in a later session changes nothing.
+    assert_eq!(
+        outcomes(&desk, &request).await,
+        [Changed, Refused, Refused, Refused, Released, Released, Refused]
+    );
+    assert_eq!(bed.count("#edit").await, 5);
 }
 
 async fn a_renewed_lease_stays(bed: &mut Bed) {
     bed.tables((&format!("{EDIT}, UNTIL_ datetime2"), "expires = 'UNTIL_'"), (LOG, LOG_KEYS)).await;
-    bed.sql("INSERT INTO #edit VALUES (1, 'a', @500, @-5), (2, 'a', @30, @5), (3, 'a', @20, @5), (4, 'a', @10, NULL)").await;
+    bed.sql("INSERT INTO #edit VALUES (1, 'a', @500, @-5), (2, 'b', @30, @5), (3, 'c', @20, @5), (4, 'a', @10, NULL)").await;
     let store = bed.store();
-    let board = bed.board(&*store).await;
+    let board = bed.board().await;
     assert_eq!(verdicts(&board), ["1 kept", "2 orphaned", "3 orphaned", "4 fresh"]);
     bed.sql("UPDATE #edit SET UNTIL_ = @-10 WHERE REFNO = 3").await;
     let warrants: Vec<_> = board.cases[1..3].iter().map(warrant).collect();
@@ -151,7 +156,7 @@ async fn nothing_goes_after_the_deadline(bed: &mut Bed) {
     bed.usual_tables().await;
     bed.sql("INSERT INTO #edit VALUES (1, 'a', @30)").await;
     let store = bed.store();
-    let warrants = [forced(&bed.board(&*store).await.cases[0])];
+    let warrants = [forced(&bed.board().await.cases[0])];
     let deletions = store.release(&bed.orders(&warrants, TimeDelta::seconds(-1))).await;
     assert!(matches!(deletions[..], [Failed(_)]), "{deletions:?}");
     assert_eq!(bed.count("#edit").await, 1);
@@ -173,8 +178,8 @@ async fn odd_names_and_keys_stay_text(bed: &mut Bed) {
         ))
         .await;
         let store = bed.store();
-        let board = bed.board(&*store).await;
-        assert_eq!(verdicts(&board), [format!("{key} orphaned")]);
-        assert_eq!(bed.delete(&*store, &[warrant(&board.cases[0])]).await, [Done]);
+        let board = bed.board().await;
+        assert_eq!(verdicts(&board), [format!("{key} unverified")]);
+        assert_eq!(bed.delete(&*store, &[forced(&board.cases[0])]).await, [Done]);
     }
 }

@@ -2,4 +2,5 @@
 
 mod auditing;
 mod deleting;
+mod evidence;
 mod reading;

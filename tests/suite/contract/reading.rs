@@ -2,8 +2,9 @@
 
 use chrono::TimeDelta;
 use lockdesk::lock::Verdict;
-use lockdesk::store::{Answer, Depth, Fault, Scope};
+use lockdesk::store::{Answer, Fault, Scope};
 
+use super::deleting::force_all;
 use crate::support::bed::{Bed, EDIT, LOG, LOG_KEYS, verdicts, warrant};
 use crate::support::cases::{NO, WORKED};
 use crate::support::on_both_stores;
@@ -39,14 +40,13 @@ async fn worked_cases_get_their_verdicts(bed: &mut Bed) {
     bed.sql(&format!("INSERT INTO #log VALUES {}", sessions.join(", "))).await;
 
     let store = bed.store();
-    let board = bed.board(&*store).await;
+    let board = bed.board().await;
     for (n, case) in &cases {
         assert_eq!(board.named(&n.to_string()).unwrap().verdict(), case.verdict, "{}", case.name);
     }
-    // The guard must see each orphan's sessions exactly as the read did.
     let orphans: Vec<_> =
         board.cases.iter().filter(|c| c.verdict() == Verdict::Orphaned).map(warrant).collect();
-    assert_eq!(bed.delete(&*store, &orphans).await, vec![Answer::Done; 7]);
+    assert_eq!(bed.delete(&*store, &orphans).await, vec![Answer::Done; 6]);
 }
 
 async fn only_sessions_that_matter_are_read(bed: &mut Bed) {
@@ -60,9 +60,9 @@ async fn only_sessions_that_matter_are_read(bed: &mut Bed) {
          ('magazyn3', @1, @1, NULL, 'only a sign-in')",
     )
     .await;
-    let board = bed.board(&*bed.store()).await;
+    let board = bed.board().await;
     let hosts: Vec<_> =
-        board.cases[0].sessions().unwrap().iter().map(|s| s.row.host.clone().unwrap()).collect();
+        board.cases[0].sessions().unwrap().iter().map(|s| s.host.as_deref().unwrap()).collect();
     assert_eq!(hosts, ["near", "recent"]);
     assert_eq!(board.cases[0].log_newest(), Some((bed.now - TimeDelta::minutes(2)).and_utc()));
 }
@@ -79,26 +79,25 @@ async fn only_real_activity_shows_that_the_log_goes_on(bed: &mut Bed) {
     for (keys, minutes) in [
         ("last_seen = 'SEEN'", Some(10)),
         ("at = 'SEEN'", Some(5)),
-        ("at = 'SEEN'\nsession = 'SID'", Some(20)),
+        ("at = 'SEEN'\nsession = 'SID'", Some(10)),
         ("", None),
     ] {
         bed.configure("", keys);
-        let newest = bed.board(&*bed.store()).await.cases[0].log_newest();
+        let newest = bed.board().await.cases[0].log_newest();
         assert_eq!(newest.map(|at| (bed.now - at.naive_utc()).num_minutes()), minutes, "{keys}");
     }
 }
 
 async fn sign_ins_alone_prove_no_silence(bed: &mut Bed) {
     bed.tables((EDIT, ""), ("LOGIN varchar(50), KIEDY datetime", "")).await;
-    bed.sql("INSERT INTO #edit VALUES (1, 'biuro2', @2900), (2, 'magazyn4', @300)").await;
-    bed.sql("INSERT INTO #log VALUES ('biuro2', @3000), ('magazyn4', @310), ('magazyn1', @0)")
+    bed.sql("INSERT INTO #edit VALUES (1, 'back', @2901), (2, 'away', @2900), (3, 'today', @300)")
         .await;
-    let store = bed.store();
-    let board = bed.board(&*store).await;
-    assert_eq!(verdicts(&board), ["1 orphaned", "2 unverified"]);
+    bed.sql("INSERT INTO #log VALUES ('back', @3000), ('back', @400), ('away', @3000), ('today', @310), ('today', @200), ('anybody', @0)")
+        .await;
+    assert_eq!(verdicts(&bed.board().await), ["1 orphaned", "2 unverified", "3 unverified"]);
 
-    bed.sql("INSERT INTO #log VALUES ('biuro2', @0)").await;
-    assert_eq!(bed.delete(&*store, &[warrant(&board.cases[0])]).await, [Answer::Stirred]);
+    bed.sql("INSERT INTO #log VALUES ('back', @0)").await;
+    assert_eq!(verdicts(&bed.board().await)[0], "1 unverified");
 }
 
 const EVENTS: &str =
@@ -123,18 +122,12 @@ async fn events_with_ids_become_sessions(bed: &mut Bed) {
          ('no id', @200, NULL, 'login', NULL), ('no id', @5, NULL, 'logout', NULL)",
     )
     .await;
-    let store = bed.store();
-    let board = bed.board(&*store).await;
+    let board = bed.board().await;
     assert_eq!(
         verdicts(&board),
         ["1 orphaned", "2 active", "3 orphaned", "4 idle", "5 active", "6 active", "7 orphaned"]
     );
-    assert_eq!(board.cases[0].sessions().unwrap()[0].row.host.as_deref(), Some("PC1"));
-
-    let [first, crashed, last] = [0, 2, 6].map(|n| warrant(&board.cases[n]));
-    assert_eq!(bed.delete(&*store, &[first]).await, [Answer::Done]);
-    bed.sql("INSERT INTO #log VALUES ('out', @0, 'a', 'open', 'PC1'), ('crashed', @0, 'd', 'open', NULL)").await;
-    assert_eq!(bed.delete(&*store, &[crashed, last]).await, [Answer::Done, Answer::Stirred]);
+    assert_eq!(board.cases[0].sessions().unwrap()[0].host.as_deref(), Some("PC1"));
 }
 
 async fn events_without_ids_never_end(bed: &mut Bed) {
@@ -146,13 +139,7 @@ async fn events_without_ids_never_end(bed: &mut Bed) {
          ('silent', @400, 'login'), ('silent', @290, 'open'), ('out', @210, 'login'), ('out', @5, 'logout')",
     )
     .await;
-    let store = bed.store();
-    let board = bed.board(&*store).await;
-    assert_eq!(verdicts(&board), ["1 orphaned", "2 orphaned", "3 active"]);
-
-    assert_eq!(bed.delete(&*store, &[warrant(&board.cases[0])]).await, [Answer::Done]);
-    bed.sql("INSERT INTO #log (LOGIN, KIEDY) VALUES ('silent', @0)").await;
-    assert_eq!(bed.delete(&*store, &[warrant(&board.cases[1])]).await, [Answer::Stirred]);
+    assert_eq!(verdicts(&bed.board().await), ["1 orphaned", "2 orphaned", "3 active"]);
 }
 
 async fn logins_match_in_any_case_and_collation(bed: &mut Bed) {
@@ -172,11 +159,11 @@ async fn logins_match_in_any_case_and_collation(bed: &mut Bed) {
         bed.sql("INSERT INTO #edit VALUES (1, N'Żółć', @190), (2, N'księgowość ', @180)").await;
         bed.sql(
             "INSERT INTO #log VALUES ( N'Żółć', @240, @100, @100, NULL), ( N'żÓŁĆ  ', @240, @1, NULL, NULL),
-             ( N'KSIĘGOWOŚĆ', @240, @100, @100, NULL), ( N'ksiegowosc', @240, @1, NULL, NULL)",
+             ( N'KSIĘGOWOŚĆ', @240, @100, @100, NULL), ( N'ksiegowa', @240, @1, NULL, NULL)",
         )
         .await;
         let store = bed.store();
-        let board = bed.board(&*store).await;
+        let board = bed.board().await;
         assert_eq!(verdicts(&board), ["1 active", "2 orphaned"]);
         assert_eq!(board.cases[0].row.login.as_deref(), Some("Żółć"));
         assert_eq!(bed.delete(&*store, &[warrant(&board.cases[1])]).await, [Answer::Done]);
@@ -196,11 +183,8 @@ async fn extreme_times_load(bed: &mut Bed) {
          ('b', {last}, {last}, {first}, NULL)"
     ))
     .await;
-    let store = bed.store();
-    let board = bed.board(&*store).await;
-    assert_eq!(verdicts(&board), ["1 orphaned", "2 orphaned", "3 unverified"]);
-    let warrants: Vec<_> = board.cases[..2].iter().map(warrant).collect();
-    assert_eq!(bed.delete(&*store, &warrants).await, [Answer::Done, Answer::Done]);
+    assert_eq!(verdicts(&bed.board().await), ["1 unverified", "2 unverified", "3 unverified"]);
+    assert_eq!(force_all(bed).await, vec![Answer::Done; 3]);
 }
 
 async fn past_the_limit_the_oldest_are_read(bed: &mut Bed) {
@@ -208,11 +192,11 @@ async fn past_the_limit_the_oldest_are_read(bed: &mut Bed) {
     bed.sql("INSERT INTO #edit VALUES (1, 'a', NULL), (2, 'a', @5), (3, 'a', @9000), (4, 'a', @7)")
         .await;
     for (most, expected) in [
-        (2, &["3 orphaned", "4 fresh"][..]),
-        (4, &["3 orphaned", "4 fresh", "2 fresh", "1 unverified"]),
+        (2, &["3 active", "4 fresh"][..]),
+        (4, &["3 active", "4 fresh", "2 fresh", "1 unverified"]),
     ] {
         bed.config.rules.most_locks = most;
-        let board = bed.board(&*bed.store()).await;
+        let board = bed.board().await;
         assert_eq!(verdicts(&board), expected);
         assert_eq!((board.total, board.shortfall().is_some()), (4, most == 2));
     }
@@ -222,9 +206,9 @@ async fn only_named_locks_are_read(bed: &mut Bed) {
     bed.usual_tables().await;
     bed.sql("INSERT INTO #edit (REFNO) VALUES (0), (7), (8)").await;
     let keys = ["7", "9", "x", "7'; DROP TABLE x --", "99999999999999999999999"].map(String::from);
-    let fetched = bed.store().read(Scope::Named(&keys), Depth::WithLog).await.unwrap();
+    let fetched = bed.store().read(Scope::Named(&keys)).await.unwrap();
     let [lock] = &fetched.reading.locks[..] else { panic!("{:?}", fetched.reading.locks) };
-    assert_eq!((&*lock.key, fetched.whole_rows[lock].len()), ("7", 3));
+    assert_eq!((&*lock.key, fetched.whole_rows[&lock.id()].len()), ("7", 3));
 }
 
 async fn an_unreadable_log_costs_only_the_evidence(bed: &mut Bed) {
@@ -232,7 +216,7 @@ async fn an_unreadable_log_costs_only_the_evidence(bed: &mut Bed) {
     bed.sql("INSERT INTO #edit VALUES (1, 'biuro2', @500000), (2, 'magazyn4', @5)").await;
     let look = bed.desk().look(Scope::All).await.unwrap();
     assert_eq!(verdicts(&look.board), ["1 unverified", "2 fresh"]);
-    let error = look.log_error.unwrap();
+    let error = look.gap.unwrap();
     assert!(error.fault == Fault::Mapping && error.message.contains("NOWHERE"), "{error}");
 
     bed.configure("login = 'NOBODY'", LOG_KEYS);
@@ -249,20 +233,20 @@ async fn times_with_offsets_are_read_as_such(bed: &mut Bed) {
     };
     bed.sql(&format!(
         "INSERT INTO #edit VALUES (1, 'a', {}), (2, 'b', {})",
-        at(3000, 13),
+        at(2000, 13),
         at(180, -11)
     ))
     .await;
     bed.sql(&format!(
         "INSERT INTO #log VALUES ('a', {}, {}, NULL, NULL), ('b', {}, {}, NULL, NULL)",
-        at(3100, -11),
-        at(2990, 2),
+        at(2100, -11),
+        at(1990, 2),
         at(240, 13),
         at(3, 13)
     ))
     .await;
     let store = bed.store();
-    let board = bed.board(&*store).await;
+    let board = bed.board().await;
     assert_eq!(verdicts(&board), ["1 orphaned", "2 active"]);
     assert!(board.cases[0].sentence().contains("been silent"));
     assert_eq!(bed.delete(&*store, &[warrant(&board.cases[0])]).await, [Answer::Done]);

@@ -17,7 +17,7 @@ use lockdesk::lock::{Board, Case, Warrant};
 use lockdesk::store::sandbox::Sandbox;
 use lockdesk::store::sqlserver::SqlServer;
 use lockdesk::store::{
-    Access, Action, Answer, Audit, Database, Depth, Entry, Role, Scope, Search, Signature, Store,
+    Access, Action, Answer, Audit, Database, Entry, Role, Scope, Search, Signature, Store,
 };
 use secrecy::ExposeSecret;
 use tempfile::TempDir;
@@ -56,7 +56,7 @@ pub fn prefix(bed: &str) -> String {
 pub fn config_text(bed: &str, edit_keys: &str, log_keys: &str) -> String {
     let prefix = prefix(bed);
     format!(
-        "timezone = 'UTC'\naudit_schema = '{prefix}'\n[locks]\ntable = 'dbo.{prefix}_edit'\n{edit_keys}\n\
+        "timezone = 'UTC'\naudit_schema = '{prefix}'\n[locks]\ntable = 'dbo.{prefix}_edit'\ntimezone = 'UTC'\n{edit_keys}\n\
          [sessions]\ntable = 'dbo.{prefix}_log'\n{log_keys}\n"
     )
 }
@@ -205,7 +205,11 @@ impl Bed {
 
     /// Runs the script of `setup-sql`. A sandbox needs none.
     pub async fn install(&mut self) {
-        let script = self.store().setup_script().await.unwrap();
+        self.install_as(|script| script).await;
+    }
+
+    pub async fn install_as(&mut self, change: impl FnOnce(String) -> String) {
+        let script = self.store().setup_script().await.unwrap().map(change);
         if let Some(script) = script {
             if !self.installed {
                 let schema = &self.config.mapping.audit_schema;
@@ -248,18 +252,10 @@ impl Bed {
 
     /// The statement in the bed's dialect. `#name` is a scratch table, and `@90` is 90 minutes ago.
     fn dialect(&self, sql: &str) -> String {
-        let mut parts = sql.split('@');
-        let mut text = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let (minutes, rest) = part.split_at(
-                part.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(part.len()),
-            );
-            let time = self.now - TimeDelta::minutes(minutes.parse().unwrap());
-            text += &format!(
-                "'{}'{rest}",
-                time.format(if self.is_sandbox() { "%F %T" } else { "%FT%T" })
-            );
-        }
+        let format = if self.is_sandbox() { "'%F %T'" } else { "'%FT%T'" };
+        let text = super::with_times(sql, |minutes| {
+            (self.now - TimeDelta::minutes(minutes)).format(format).to_string()
+        });
         if self.is_sandbox() {
             text.replace('#', &format!("{}_", prefix(&self.name))).replace(" N'", " '")
         } else {
@@ -334,18 +330,15 @@ impl Bed {
         desk
     }
 
-    pub fn desk_on(&self, store: Arc<dyn Store>) -> Desk {
-        self.desk_at(Database { store, ..self.database() })
-    }
-
     pub fn desk(&self) -> Desk {
         self.desk_at(self.database())
     }
 
     /// Every lock, judged.
-    pub async fn board(&self, store: &dyn Store) -> Board {
-        let fetched = store.read(Scope::All, Depth::WithLog).await.unwrap();
-        Board::new(fetched.reading, &Arc::new(self.config.rules.clone()))
+    pub async fn board(&self) -> Board {
+        let look = self.desk().look(Scope::All).await.unwrap();
+        assert_eq!(look.gap, None);
+        look.board
     }
 
     /// Carries out warrants with time to spare.

@@ -1,13 +1,15 @@
-//! A store that wraps another, to slow it down, break it, or act between its calls.
+//! A database that wraps another, to slow it down, break it, or act between its calls.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use chrono::TimeDelta;
+use chrono::{DateTime, FixedOffset, TimeDelta};
+use lockdesk::config::{ColumnName, TableName};
 use lockdesk::lock::Warrant;
 use lockdesk::store::{
-    Answer, Depth, Entry, Fault, Fetched, Role, Scope, Search, Store, StoreError,
+    Answer, Catalogue, Database, Entry, Fault, Fetched, Kind, Role, Scope, Search, Select,
+    Selected, Store, StoreError, Survey,
 };
 use parking_lot::Mutex;
 
@@ -22,7 +24,7 @@ pub enum Loss {
 
 #[derive(Default)]
 pub struct Script {
-    /// How long a read of the log seems to take.
+    /// How long a read of the session log seems to take.
     pub log_cost: Option<Duration>,
     /// What every read fails with.
     pub outage: Option<StoreError>,
@@ -33,42 +35,88 @@ pub struct Script {
     pub amendments: usize,
     pub clock_shift: TimeDelta,
     pub before_delete: Option<Hook>,
-    /// When each read began.
-    pub reads: Vec<(tokio::time::Instant, Depth)>,
-    /// How long each read of the log really kept the database busy.
-    pub busy: Vec<Duration>,
+    /// How often the locks have been read.
+    pub lock_reads: usize,
+    /// When each read of the log began.
+    pub log_reads: Vec<tokio::time::Instant>,
+    /// How long each select really kept the database busy, and how many rows it brought.
+    pub selects: Vec<(Duration, usize)>,
     /// The size of each delete.
     pub deletes: Vec<usize>,
 }
 
 pub struct Scripted {
     inner: Arc<dyn Store>,
+    catalogue: Arc<dyn Catalogue>,
     pub script: Mutex<Script>,
 }
 
 impl Scripted {
-    pub fn around(inner: Arc<dyn Store>) -> Arc<Self> {
-        Arc::new(Self { inner, script: Mutex::default() })
+    pub fn around(Database { store, catalogue }: Database) -> Arc<Self> {
+        Arc::new(Self { inner: store, catalogue, script: Mutex::default() })
+    }
+
+    pub fn database(self: &Arc<Self>) -> Database {
+        Database { store: self.clone(), catalogue: self.clone() }
+    }
+}
+
+#[async_trait]
+impl Catalogue for Scripted {
+    async fn select(&self, selects: &[Select]) -> Result<Selected, StoreError> {
+        let is_log = selects.iter().any(|select| select.table.bare().ends_with("_log"));
+        let (cost, error) = {
+            let mut script = self.script.lock();
+            script.log_reads.extend(is_log.then(tokio::time::Instant::now));
+            let error = script.outage.clone().or(script.log_error.clone().filter(|_| is_log));
+            (script.log_cost.filter(|_| is_log), error)
+        };
+        let mut selected = self.catalogue.select(selects).await?;
+        tokio::time::sleep(cost.unwrap_or_default()).await;
+        self.script.lock().selects.push((selected.busy, selected.sets.iter().map(Vec::len).sum()));
+        selected.busy = cost.unwrap_or(selected.busy);
+        error.map_or(Ok(selected), Err)
+    }
+
+    async fn tables(&self) -> Result<Vec<TableName>, StoreError> {
+        self.catalogue.tables().await
+    }
+
+    async fn columns(&self, table: &TableName) -> Result<Vec<(ColumnName, Kind)>, StoreError> {
+        self.catalogue.columns(table).await
+    }
+
+    async fn survey(&self, table: &TableName) -> Result<Survey, StoreError> {
+        self.catalogue.survey(table).await
+    }
+
+    async fn clock(&self) -> Result<DateTime<FixedOffset>, StoreError> {
+        self.catalogue.clock().await
+    }
+
+    fn index_statement(
+        &self,
+        table: &TableName,
+        key: &ColumnName,
+        include: &[&ColumnName],
+    ) -> String {
+        self.catalogue.index_statement(table, key, include)
+    }
+
+    fn grant_statement(&self, right: &str, table: &TableName) -> Option<String> {
+        self.catalogue.grant_statement(right, table)
     }
 }
 
 #[async_trait]
 impl Store for Scripted {
-    async fn read(&self, scope: Scope<'_>, depth: Depth) -> Result<Fetched, StoreError> {
-        let (cost, error, role) = {
-            let mut script = self.script.lock();
-            script.reads.push((tokio::time::Instant::now(), depth));
-            let with_log = depth == Depth::WithLog;
-            let error = script.outage.clone().or(script.log_error.clone().filter(|_| with_log));
-            (script.log_cost.filter(|_| with_log), error, script.role)
-        };
-        let mut fetched = self.inner.read(scope, depth).await?;
-        tokio::time::sleep(cost.unwrap_or_default()).await;
-        self.script.lock().busy.extend((depth == Depth::WithLog).then_some(fetched.log_cost));
-        fetched.log_cost = cost.unwrap_or(fetched.log_cost);
-        fetched.access.role = role.unwrap_or(fetched.access.role);
-        fetched.reading.clock += self.script.lock().clock_shift;
-        error.map_or(Ok(fetched), Err)
+    async fn read(&self, scope: Scope<'_>) -> Result<Fetched, StoreError> {
+        let mut fetched = self.inner.read(scope).await?;
+        let mut script = self.script.lock();
+        script.lock_reads += 1;
+        fetched.access.role = script.role.unwrap_or(fetched.access.role);
+        fetched.reading.clock += script.clock_shift;
+        script.outage.clone().map_or(Ok(fetched), Err)
     }
 
     async fn release(&self, orders: &[(Warrant, Entry)]) -> Vec<Answer> {

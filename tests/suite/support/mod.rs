@@ -3,10 +3,15 @@
 pub mod bed;
 pub mod cases;
 pub mod fake;
+#[cfg(unix)]
+pub mod firm;
 pub mod pilot;
 pub mod program;
 pub mod proxy;
 pub mod replayed;
+pub mod scene;
+#[cfg(unix)]
+pub mod site;
 pub mod tape;
 pub mod tds;
 #[cfg(unix)]
@@ -30,6 +35,18 @@ pub fn eventually<T>(mut probe: impl FnMut() -> Result<T, String>) -> T {
         }
         thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// SQL with each `@90` replaced by the literal for 90 minutes ago.
+pub fn with_times(sql: &str, literal: impl Fn(i64) -> String) -> String {
+    let mut parts = sql.split('@');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (minutes, rest) = part
+            .split_at(part.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(part.len()));
+        text += &(literal(minutes.parse().unwrap()) + rest);
+    }
+    text
 }
 
 /// Columns of the journal in `folder`, joined by `|`, oldest entry first.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event as Input, KeyCode, KeyEvent, KeyModifiers};
 use lockdesk::config::Config;
 use lockdesk::demo::{self, Demo};
-use lockdesk::desk::{Desk, LogState, Snapshot, Update};
+use lockdesk::desk::{Desk, EvidenceState, Snapshot, Update};
 use lockdesk::store::Scope;
 use lockdesk::tui::{App, Effect, Event, Relay, draw};
 use ratatui::Terminal;
@@ -46,8 +46,8 @@ impl Pilot {
 
     pub async fn snapshot(&self) -> Snapshot {
         let look = self.desk.look(Scope::All).await.unwrap();
-        let log = look.log_error.map_or(LogState::Read, LogState::Unreadable);
-        Snapshot { board: Arc::new(look.board), log, access: look.access }
+        let evidence = look.gap.map_or(EvidenceState::Read, EvidenceState::Unreadable);
+        Snapshot { board: Arc::new(look.board), evidence, access: look.access }
     }
 
     pub async fn poll(&mut self) {

@@ -1,27 +1,29 @@
 //! The statements that change locks, and those of the audit schema.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use minijinja::context;
 use serde_json::json;
 
-use super::super::schema::{LockTable, LogTable, quote, quote_table};
+use super::super::schema::{LockTable, quote, quote_table};
 use super::{Statement, TEMPLATES};
 use crate::config::{ColumnName, Mapping};
 use crate::lock::{Ground, Stamp, Warrant};
-use crate::store::template::literal;
 use crate::store::{Entry, Fault, Role, Search, StoreError};
 
 /// The format version of the audit schema.
 pub(in super::super) const VERSION: i32 = 1;
 
 /// The audit schema, installed or not.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(in super::super) struct Ledger<'a> {
     pub mapping: &'a Mapping,
     pub exists: bool,
     /// Whether this login can read its tables.
     pub readable: bool,
+    /// The mapping that its procedures ask for, once it is known to fit.
+    pub made_for: Option<Arc<str>>,
 }
 
 impl Ledger<'_> {
@@ -37,19 +39,20 @@ impl Ledger<'_> {
         format!("{}_{}", self.name(), role.name())
     }
 
-    /// What the procedures were made for. They name tables and columns, so they fit no other.
+    /// What the procedures are made for. They name the lock table's columns, so they fit no other.
     pub fn signature(&self) -> String {
-        let Mapping { locks, sessions, .. } = self.mapping;
-        let of_locks =
-            [Some(&locks.key), Some(&locks.login), Some(&locks.since), locks.expires.as_ref()];
-        let of_locks: Vec<_> = of_locks.into_iter().flatten().map(ToString::to_string).collect();
-        let of_log = sessions.columns().into_iter().filter(|(key, _)| *key != "host");
-        let of_log = of_log
-            .map(|(key, column)| format!("{key}={column}"))
-            .chain(sessions.sign_outs().iter().cloned());
-        let (locks, log) = (locks.table.canonical(), sessions.table.canonical());
-        format!("{locks} ({}), {log} ({})", of_locks.join(", "), Vec::from_iter(of_log).join(", "))
-            .to_lowercase()
+        let locks = &self.mapping.locks;
+        let columns =
+            [&locks.key, locks.who.column(), &locks.since].into_iter().chain(&locks.expires);
+        let columns: Vec<_> = columns.map(ToString::to_string).collect();
+        format!("{} ({})", locks.table.canonical(), columns.join(", ")).to_lowercase()
+    }
+
+    /// Whether procedures that were made for this can be used. In a schema that lockdesk 0.1
+    /// installed, the session log's mapping follows the lock table's.
+    pub fn fits(&self, made_for: &str) -> bool {
+        let rest = made_for.strip_prefix(&self.signature());
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(", "))
     }
 }
 
@@ -62,7 +65,7 @@ impl Statement {
         Self { writes: true, ..Self::default() }
     }
 
-    pub fn ledger(ledger: Ledger<'_>) -> Result<Self, StoreError> {
+    pub fn ledger(ledger: &Ledger<'_>) -> Result<Self, StoreError> {
         let mut statement = Self::default();
         let context = context! {
             schema => ledger.schema(),
@@ -72,7 +75,7 @@ impl Statement {
         statement.render("ledger.sql", context)
     }
 
-    pub fn history(ledger: Ledger<'_>, search: &Search) -> Result<Self, StoreError> {
+    pub fn history(ledger: &Ledger<'_>, search: &Search) -> Result<Self, StoreError> {
         let mut statement = Self::default();
         let context = context! {
             schema => ledger.schema(),
@@ -89,22 +92,19 @@ impl Statement {
     }
 
     /// The orders share the ground, reason and deadline of the first.
-    /// `log` is needed only for a direct delete that has witnesses.
     pub fn release(
         locks: &LockTable,
-        log: Option<&LogTable>,
-        ledger: Ledger<'_>,
+        ledger: &Ledger<'_>,
         first: &(Warrant, Entry),
         orders: &[(Warrant, Entry)],
     ) -> Result<Self, StoreError> {
         let mut statement = Self::writing();
-        let (mut targets, mut witnesses) = (Vec::new(), Vec::new());
-        for (n, (warrant, entry)) in (1..).zip(orders) {
+        let mut targets = Vec::new();
+        for (warrant, entry) in orders {
             let row = warrant.row();
-            let login = statement.bind_or_null(row.login.clone());
             let mut target = vec![
                 statement.bind(row.key.clone()),
-                login.clone(),
+                statement.bind_or_null(row.login.clone()),
                 statement.bind_or_null(token(&row.since)),
                 statement.bind_or_null(token(&row.expires)),
             ];
@@ -118,23 +118,12 @@ impl Statement {
                 ]);
             }
             targets.push(target);
-            for witness in warrant.witnesses() {
-                witnesses.push([
-                    format!("{n}"),
-                    login.clone(),
-                    statement.bind(witness.window.heard_from),
-                    statement.bind_or_null(witness.window.started_before),
-                    statement.bind(i32::try_from(witness.sessions.len()).unwrap_or(i32::MAX)),
-                    statement.bind(witness.sessions.concat()),
-                ]);
-            }
         }
         let (warrant, entry) = first;
         let context = context! {
-            locks, log, targets, witnesses,
-            sign_outs => log.map(|log| statement.bind_all(&log.sign_outs)),
+            locks, targets,
             ground => statement.bind_or_null(warrant.ground().map(Ground::name)),
-            mapping => statement.bind(ledger.signature()),
+            mapping => statement.bind_or_null(ledger.made_for.as_deref().map(String::from)),
             ..statement.signed(ledger, entry)
         };
         statement.render("release.sql", context)
@@ -142,7 +131,7 @@ impl Statement {
 
     pub fn restore(
         locks: &LockTable,
-        ledger: Ledger<'_>,
+        ledger: &Ledger<'_>,
         entry: &Entry,
     ) -> Result<Self, StoreError> {
         let mut statement = Self::writing();
@@ -175,7 +164,7 @@ impl Statement {
         statement.render("restore.sql", context)
     }
 
-    pub fn keep(ledger: Ledger<'_>, entry: &Entry) -> Result<Self, StoreError> {
+    pub fn keep(ledger: &Ledger<'_>, entry: &Entry) -> Result<Self, StoreError> {
         let mut statement = Self::writing();
         let arguments = [
             statement.bind_id(Some(&entry.id)),
@@ -187,13 +176,13 @@ impl Statement {
             statement.bind_or_null(entry.reason.clone()),
             statement.bind(entry.account.clone()),
             statement.bind(entry.not_after.naive_utc()),
-            statement.bind(ledger.signature()),
+            statement.bind_or_null(ledger.made_for.as_deref().map(String::from)),
         ];
         statement.render("keep.sql", context! { installed => ledger.schema(), arguments })
     }
 
     /// What a release and a restore both say: where to go, by when, who and why.
-    fn signed(&mut self, ledger: Ledger<'_>, entry: &Entry) -> minijinja::Value {
+    fn signed(&mut self, ledger: &Ledger<'_>, entry: &Entry) -> minijinja::Value {
         let not_after = self.bind(entry.not_after.naive_utc());
         if ledger.exists {
             let (reason, account) =
@@ -212,15 +201,18 @@ impl Statement {
 /// The script that installs the audit schema.
 pub(in super::super) fn setup_script(
     locks: &LockTable,
-    log: &LogTable,
-    ledger: Ledger<'_>,
+    ledger: &Ledger<'_>,
 ) -> Result<String, StoreError> {
     let Mapping { context, sessions, .. } = ledger.mapping;
-    let tables = [&ledger.mapping.locks.table, &sessions.table].into_iter();
+    let tables =
+        [&ledger.mapping.locks.table].into_iter().chain(sessions.iter().map(|log| &log.table));
     let grants = tables.chain(context.tables().map(|(table, _)| table)).map(|table| {
         // Of the people only the mapped columns: their table may well hold passwords.
         let people = context.people.iter().filter(|people| people.table == *table);
-        let columns = people.flat_map(|people| people.columns());
+        let columns = people.flat_map(|people| people.columns().into_iter().chain(&people.id));
+        let traces =
+            context.traces().filter(|traces| traces.table == *table && columns.clone().count() > 0);
+        let columns = columns.clone().chain(traces.flat_map(|traces| traces.columns()));
         let columns: BTreeMap<_, _> = columns.map(|c| (c.0.to_lowercase(), quote(&c.0))).collect();
         context! {
             table => quote_table(table),
@@ -231,7 +223,7 @@ pub(in super::super) fn setup_script(
     let roles = [Role::Viewer, Role::Helpdesk, Role::Admin]
         .map(|role| (role.name(), quote(&ledger.role(role))));
     let context = context! {
-        locks, log,
+        locks,
         version => VERSION,
         schema => ledger.schema(),
         schema_name => ledger.name(),
@@ -239,7 +231,6 @@ pub(in super::super) fn setup_script(
         admin_role => ledger.role(Role::Admin),
         mapping => ledger.signature(),
         columns => locks.signature(),
-        sign_outs => Vec::from_iter(log.sign_outs.iter().map(|kind| literal(kind))),
         grants => Vec::from_iter(grants),
     };
     Ok(TEMPLATES.render("setup.sql", context)? + "\n")

@@ -1,23 +1,16 @@
-//! Renders every statement for every shape of mapping.
+//! Renders every statement for every kind of column.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::{env, fs};
 
+use super::super::schema::Column;
 use super::*;
-use crate::config::Config;
-use crate::lock::{Board, LockRow, Log, Reading, Stamp, Warrant};
-use crate::store::{Access, Action, Audit, Entry, Role, Search, Signature};
-
-const LOG_SHAPES: [&str; 7] = [
-    "started = 't1'",
-    "started = 't1'\nended = 't2'",
-    "started = 't1'\nlast_seen = 't2'\nended = 't3'\nhost = 'x1'",
-    "at = 't1'",
-    "at = 't1'\nhost = 'x1'\nevent = 'x2'\nsign_out = [\"it's\"]",
-    "at = 't1'\nsession = 'x1'",
-    "at = 't1'\nsession = 'x1'\nevent = 'x2'\nsign_out = [\"it's\", 7]\nhost = 'x3'",
-];
+use crate::config::{ColumnName, Config};
+use crate::lock::{Board, Ground, LockRow, Override, Reading, Stamp, Warrant};
+use crate::store::{
+    Access, Action, Audit, Bound, Entry, Filter, Output, Role, Search, Select, Signature,
+};
 
 /// The types of key, login and time, the collation of text, and further keys of `[locks]`.
 const TYPES: [[&str; 5]; 3] = [
@@ -26,10 +19,9 @@ const TYPES: [[&str; 5]; 3] = [
     ["uniqueidentifier", "int", "smalldatetime", "Polish_CI_AS", ""],
 ];
 
-fn statements(shape: &str, [key, login, time, collation, lease]: [&str; 5]) -> Vec<Statement> {
-    let text = format!(
-        "[locks]\ntable = '[my db].dbo.[lo]]cks]'\nkey = 'k]'\nsince = 't1'\n{lease}\n[sessions]\n{shape}"
-    );
+fn statements([key, login, time, collation, lease]: [&str; 5]) -> Vec<Statement> {
+    let text =
+        format!("[locks]\ntable = '[my db].dbo.[lo]]cks]'\nkey = 'k]'\nsince = 't1'\n{lease}");
     let Config { mapping, rules, .. } = Config::parse(&text, Path::new(""), None).unwrap().config;
     let columns = [
         ("k]", key),
@@ -47,24 +39,18 @@ fn statements(shape: &str, [key, login, time, collation, lease]: [&str; 5]) -> V
         Column::new(name.into(), kind.into(), kind.contains("char").then(|| collation.into()))
     });
     let locks = LockTable::new(&mapping.locks, &columns).unwrap();
-    let table = LogTable::new(&mapping.sessions, &columns).unwrap();
 
     let since = Some(Stamp("2020-01-01T00:00:00".into()));
     let row = |login: Option<&str>| LockRow {
         key: "VALUE".into(),
         login: login.map(Into::into),
         since: since.clone(),
-        expires: None,
+        ..LockRow::default()
     };
     let clock = "2026-01-01T00:00:00Z".parse().unwrap();
-    let reading = Reading {
-        clock,
-        unread: 0,
-        keeps: Vec::new(),
-        locks: vec![row(Some("VALUE")), row(None)],
-        log: Some(Log::default()),
-    };
-    let board = Board::new(reading, &Arc::new(rules));
+    let reading =
+        Reading { clock, locks: vec![row(Some("VALUE")), row(None)], ..Reading::default() };
+    let board = Board::new(reading, None, &Arc::new(rules));
     let access = Access { user: None, role: Role::Admin, audit: Audit::Ready };
     let whole_row =
         columns.iter().map(|column| (column.raw_name.clone(), "VALUE".into())).collect();
@@ -75,27 +61,37 @@ fn statements(shape: &str, [key, login, time, collation, lease]: [&str; 5]) -> V
         whole_row,
     );
     let entry = Entry { reason: Some("VALUE".into()), until: Some(board.now), ..entry };
-    let orders: Vec<_> = board
-        .cases
-        .iter()
-        .map(|case| (Warrant::issue(case, None).unwrap(), entry.clone()))
-        .collect();
-    let (guarded, bare): (Vec<_>, Vec<_>) =
-        orders.iter().cloned().partition(|(w, _)| !w.witnesses().is_empty());
-    assert_eq!((guarded.len(), bare.len()), (1, 1));
+    let by = Override::new(Ground::Forced, "VALUE", "VALUE");
+    let order = |case| (Warrant::issue(case, by.as_ref()).unwrap(), entry.clone());
+    let orders: Vec<_> = board.cases.iter().map(order).collect();
 
-    let log = &LogRead { table, offset: *clock.offset() };
-    let table = &log.table;
     let keys = ["VALUE".to_owned(), "VALUE".to_owned()];
-    let (key, since) = (&mapping.locks.key, &mapping.locks.since);
-    let lookup = Lookup {
-        table: &mapping.locks.table,
-        columns: &[key, since],
-        filter: None,
-        last_by: None,
-        limit: 5,
+    let names = Vec::from_iter(columns.iter().map(|column| ColumnName(column.raw_name.clone())));
+    let (table, [key, login, first, second, ..]) = (&mapping.locks.table, &names[..]) else {
+        panic!()
     };
-    let installed = Ledger { mapping: &mapping, exists: true, readable: true };
+    let among = names.iter().map(|name| Filter::Among(name.clone(), keys.to_vec()));
+    let times = Filter::All(vec![
+        Filter::range(first, Bound::Time(clock), Some(Bound::Time(clock))),
+        Filter::range(key, Bound::Number(1), None),
+        Filter::Any(vec![
+            Filter::Null(second.clone()),
+            Filter::NotAbove(second.clone(), first.clone()),
+        ]),
+    ]);
+    let grouped = [
+        Output::Column(login.clone()),
+        Output::Least(first.clone()),
+        Output::Greatest(first.clone()),
+    ];
+    let selects = [
+        Select::columns(table, &names).top(5, Some(first)),
+        Select::columns(table, [key]).only(Filter::Any(among.collect())),
+        Select::outputs(table, grouped).only(times).top(5, None),
+        Select::outputs(table, [Output::Greatest(key.clone())]).only(Filter::Any(Vec::new())),
+    ];
+    let installed =
+        &Ledger { mapping: &mapping, exists: true, readable: true, made_for: Some("VALUE".into()) };
     let (text, time) = (Some("VALUE".to_owned()), Some(board.now));
     let search = Search {
         ids: keys.to_vec(),
@@ -111,30 +107,23 @@ fn statements(shape: &str, [key, login, time, collation, lease]: [&str; 5]) -> V
         Statement::tables(),
         Statement::describe(&mapping.locks.table, "VALUE"),
         Statement::survey(&mapping.locks.table),
-        Statement::lookup(lookup, &columns),
-        Statement::lookup(
-            Lookup { filter: Some((key, &keys)), last_by: Some(since), ..lookup },
-            &columns,
-        ),
-        Statement::lookup(Lookup { filter: Some((since, &keys)), ..lookup }, &columns),
+        Statement::selects(selects.iter().map(|select| (select, &columns[..]))),
         Statement::ledger(installed),
         Statement::history(installed, &Search::default()),
         Statement::history(installed, &search),
         Statement::keep(installed, &entry),
-        setup_script(&locks, table, installed).map(|sql| Statement {
+        setup_script(&locks, installed).map(|sql| Statement {
             name: "setup.sql",
             sql,
             ..Statement::default()
         }),
     ];
-    let for_both =
-        [installed, Ledger { exists: false, readable: false, ..installed }].map(|ledger| {
+    let for_both = [installed, &Ledger { exists: false, readable: false, ..installed.clone() }]
+        .map(|ledger| {
             [
-                Statement::read(&locks, ledger, Scope::All, &board.rules, None),
-                Statement::read(&locks, ledger, Scope::All, &board.rules, Some(log)),
-                Statement::read(&locks, ledger, Scope::Named(&keys), &board.rules, Some(log)),
-                Statement::release(&locks, Some(table), ledger, &orders[0], &orders),
-                Statement::release(&locks, None, ledger, &bare[0], &bare),
+                Statement::read(&locks, ledger, Scope::All, &board.rules),
+                Statement::read(&locks, ledger, Scope::Named(&keys), &board.rules),
+                Statement::release(&locks, ledger, &orders[0], &orders),
                 Statement::restore(&locks, ledger, &entry),
             ]
         });
@@ -144,13 +133,14 @@ fn statements(shape: &str, [key, login, time, collation, lease]: [&str; 5]) -> V
 /// With `LOCKDESK_SQL_DIR` set, the statements are also written there, for a parser to check.
 #[test]
 fn names_are_quoted_values_are_parameters_and_text_is_unicode() {
-    let all = LOG_SHAPES.into_iter().flat_map(|shape| TYPES.map(|types| statements(shape, types)));
+    let all = TYPES.into_iter().map(statements);
     for (n, Statement { name, sql, .. }) in all.flatten().enumerate() {
         for banned in
-            ["VALUE'", "it's", "[lo]c", ".k]", "NOLOCK", "READPAST", "CONVERT(varchar", "{"]
+            ["VALUE'", "N'VALUE", "[lo]c", ".k]", "NOLOCK", "READPAST", "CONVERT(varchar", "{"]
         {
             assert!(!sql.contains(banned), "{banned} in {sql}");
         }
+        assert!(name != "setup.sql" || sql.is_ascii() && !sql.contains("$("), "{sql}");
         if let Some(folder) = env::var_os("LOCKDESK_SQL_DIR") {
             fs::write(Path::new(&folder).join(format!("{n:03}-{name}")), sql).unwrap();
         }

@@ -1,0 +1,296 @@
+//! The session log's shape and columns.
+
+use chrono_tz::Tz;
+
+use super::section::Section;
+use super::{ColumnName, ConfigError, TableName, Who, parse_zone};
+use crate::lock::EventKind;
+
+/// The session log's columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LogMapping {
+    /// The table.
+    pub table: TableName,
+    /// Whose row it is.
+    pub who: Who,
+    /// What a row stands for.
+    pub shape: LogShape,
+    /// The workstation or address.
+    pub host: Option<ColumnName>,
+    /// Its own zone.
+    pub timezone: Option<Tz>,
+    /// Whether it is written all the while that a person works, so that silence in it counts.
+    pub records_activity: bool,
+    /// For each key that is set to no effect, a sentence that says so.
+    pub idle_keys: Vec<&'static str>,
+}
+
+/// What one row of the session log stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LogShape {
+    /// A session.
+    Sessions {
+        /// The sign-in.
+        started: ColumnName,
+        /// The newest activity.
+        last_seen: Option<ColumnName>,
+        /// The sign-out.
+        ended: Option<ColumnName>,
+        /// The flag that is set while it lives.
+        active: Option<Flag>,
+        /// Whether the row is deleted at sign-out.
+        signed_in_only: bool,
+    },
+    /// An event.
+    Events {
+        /// When it happened.
+        at: ColumnName,
+        /// The id of its session.
+        session: Option<ColumnName>,
+        /// What it means.
+        kinds: Option<Kinds>,
+    },
+}
+
+/// A column that says whether a session lives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flag {
+    /// The column.
+    pub column: ColumnName,
+    /// The values for which it does.
+    pub values: Vec<String>,
+}
+
+/// A column that says what an event is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kinds {
+    /// The column.
+    pub column: ColumnName,
+    /// The kinds that begin a session.
+    pub sign_in: Vec<String>,
+    /// The kinds that end one.
+    pub sign_out: Vec<String>,
+    /// The kinds that are no sign of the holder.
+    pub ignore: Vec<String>,
+}
+
+/// A flag's value or a kind of event as they are compared: in lower case, unpadded, and with
+/// true and false as 1 and 0.
+pub fn plain_value(value: &str) -> String {
+    match &*value.trim().to_lowercase() {
+        "true" => "1".into(),
+        "false" => "0".into(),
+        plain => plain.into(),
+    }
+}
+
+fn is_listed(list: &[String], plain: &str) -> bool {
+    list.iter().any(|value| plain_value(value) == plain)
+}
+
+impl Flag {
+    /// Whether a session with this value lives.
+    pub fn is_set(&self, value: &str) -> bool {
+        is_listed(&self.values, &plain_value(value))
+    }
+}
+
+impl Kinds {
+    /// What an event of this kind means. `None` if it is to be ignored.
+    pub fn meaning(&self, kind: Option<&str>) -> Option<EventKind> {
+        match kind.map(plain_value) {
+            Some(kind) if is_listed(&self.ignore, &kind) => None,
+            Some(kind) if is_listed(&self.sign_in, &kind) => Some(EventKind::SignIn),
+            Some(kind) if is_listed(&self.sign_out, &kind) => Some(EventKind::SignOut),
+            _ => Some(EventKind::Other),
+        }
+    }
+}
+
+impl Default for LogMapping {
+    fn default() -> Self {
+        Self {
+            table: TableName(vec!["dbo".into(), "_sessionlog".into()]),
+            who: Who::default(),
+            shape: LogShape::sign_ins(ColumnName("KIEDY".into())),
+            host: None,
+            timezone: None,
+            records_activity: false,
+            idle_keys: Vec::new(),
+        }
+    }
+}
+
+const SESSION_KEYS: [&str; 6] =
+    ["started", "last_seen", "ended", "active", "active_values", "signed_in_only"];
+const EVENT_KEYS: [&str; 6] = ["at", "session", "event", "sign_in", "sign_out", "ignore"];
+
+impl LogShape {
+    /// A row for each sign-in, and nothing more.
+    pub fn sign_ins(started: ColumnName) -> Self {
+        Self::Sessions {
+            started,
+            last_seen: None,
+            ended: None,
+            active: None,
+            signed_in_only: false,
+        }
+    }
+
+    /// Its kinds of event, if sign-ins are paired with sign-outs for want of an id.
+    pub fn paired(&self) -> Option<&Kinds> {
+        match self {
+            Self::Events { session: None, kinds, .. } => {
+                kinds.as_ref().filter(|kinds| !kinds.sign_in.is_empty())
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether its rows are deleted at sign-out.
+    pub fn is_signed_in_only(&self) -> bool {
+        matches!(self, Self::Sessions { signed_in_only: true, .. })
+    }
+
+    /// The column of the sign-in, or of the event's time.
+    pub fn time(&self) -> &ColumnName {
+        let (Self::Sessions { started: time, .. } | Self::Events { at: time, .. }) = self;
+        time
+    }
+
+    /// The column that can show activity.
+    pub fn activity(&self) -> Option<&ColumnName> {
+        match self {
+            Self::Sessions { last_seen, .. } => last_seen.as_ref(),
+            Self::Events { at, .. } => Some(at),
+        }
+    }
+
+    fn sessions(section: Section<'_>) -> Result<Self, ConfigError> {
+        refuse(
+            section,
+            &EVENT_KEYS,
+            "is for a log of events. Set `at` to the events' time column.",
+        )?;
+        let started = section.column_or("started", "KIEDY")?;
+        let (last_seen, ended) = (section.column("last_seen")?, section.column("ended")?);
+        let is_end = |other: &ColumnName| ended.as_ref().is_some_and(|end| end.is(&other.0));
+        if is_end(&started) || last_seen.as_ref().is_some_and(is_end) {
+            let fault = "needs a column of its own, or every session would count as ended.";
+            return Err(section.error("ended", fault));
+        }
+        let values = match values(section, "active_values")? {
+            none if none.is_empty() && section.has("active_values") => {
+                let fault = "is empty, so every session would count as ended.";
+                return Err(section.error("active_values", fault));
+            }
+            none if none.is_empty() => vec!["1".into()],
+            values => values,
+        };
+        Ok(Self::Sessions {
+            active: section.column("active")?.map(|column| Flag { column, values }),
+            signed_in_only: section.flag("signed_in_only")?.unwrap_or(false),
+            started,
+            last_seen,
+            ended,
+        })
+    }
+
+    fn events(section: Section<'_>, at: ColumnName) -> Result<Self, ConfigError> {
+        refuse(
+            section,
+            &SESSION_KEYS,
+            "is for one row a session, and `at` for one row an event. Keep one.",
+        )?;
+        let (column, mut seen) = (section.column("event")?, Vec::new());
+        let mut list = |key| match values(section, key)? {
+            kinds if column.is_none() && !kinds.is_empty() => {
+                Err(section.error(key, "needs `event`, the column to look in."))
+            }
+            kinds if kinds.iter().any(|kind| is_listed(&seen, &plain_value(kind))) => {
+                Err(section.error(key, "has a kind that another list has too. Keep one."))
+            }
+            kinds => {
+                seen.extend(kinds.clone());
+                Ok(kinds)
+            }
+        };
+        let (sign_in, sign_out, ignore) = (list("sign_in")?, list("sign_out")?, list("ignore")?);
+        let kinds = column.filter(|_| !seen.is_empty());
+        let kinds = kinds.map(|column| Kinds { column, sign_in, sign_out, ignore });
+        Ok(Self::Events { at, session: section.column("session")?, kinds })
+    }
+
+    fn idle_keys(&self, section: Section<'_>) -> Vec<&'static str> {
+        let (has_id, has) = (section.has("session"), |key| section.has(key));
+        let kinds = if let Self::Events { kinds, .. } = self { kinds.as_ref() } else { None };
+        let signs_in = kinds.is_some_and(|kinds| !kinds.sign_in.is_empty());
+        let signs_out = kinds.is_some_and(|kinds| !kinds.sign_out.is_empty());
+        let faults = [
+            (
+                signs_out && !has_id && !signs_in,
+                "sign_out ends nothing without session or sign_in.",
+            ),
+            (signs_in && has_id, "sign_in has no effect beside session."),
+            (
+                has("event") && kinds.is_none(),
+                "event has no effect without sign_in, sign_out or ignore.",
+            ),
+            (has("active_values") && !has("active"), "active_values has no effect without active."),
+            (
+                has("records_activity") && self.activity().is_none(),
+                "records_activity has no effect without last_seen or at.",
+            ),
+        ];
+        faults.into_iter().filter_map(|(is_so, fault)| is_so.then_some(fault)).collect()
+    }
+}
+
+impl LogMapping {
+    /// Every mapped column, with the key that maps it.
+    pub fn columns(&self) -> Vec<(&'static str, &ColumnName)> {
+        let shaped = match &self.shape {
+            LogShape::Sessions { started, last_seen, ended, active, .. } => vec![
+                ("started", Some(started)),
+                ("last_seen", last_seen.as_ref()),
+                ("ended", ended.as_ref()),
+                ("active", active.as_ref().map(|flag| &flag.column)),
+            ],
+            LogShape::Events { at, session, kinds } => vec![
+                ("at", Some(at)),
+                ("session", session.as_ref()),
+                ("event", kinds.as_ref().map(|kinds| &kinds.column)),
+            ],
+        };
+        let all = [(self.who.key(), Some(self.who.column()))].into_iter().chain(shaped);
+        let all = all.chain([("host", self.host.as_ref())]);
+        all.filter_map(|(key, column)| Some((key, column?))).collect()
+    }
+
+    pub(super) fn from_section(section: Section<'_>) -> Result<Self, ConfigError> {
+        let common = ["table", "login", "user_id", "host", "timezone", "records_activity"];
+        let section = section.allow(&[common, SESSION_KEYS, EVENT_KEYS].concat())?;
+        let shape = match section.column("at")? {
+            Some(at) => LogShape::events(section, at)?,
+            None => LogShape::sessions(section)?,
+        };
+        let records_activity = section.flag("records_activity")?.unwrap_or(true);
+        Ok(Self {
+            table: section.parsed("table", str::parse)?.unwrap_or(Self::default().table),
+            who: Who::from_section(section)?.unwrap_or_default(),
+            host: section.column("host")?,
+            timezone: section.parsed("timezone", parse_zone)?,
+            records_activity: records_activity && shape.activity().is_some(),
+            idle_keys: shape.idle_keys(section),
+            shape,
+        })
+    }
+}
+
+fn refuse(section: Section<'_>, keys: &[&str], fault: &str) -> Result<(), ConfigError> {
+    keys.iter().find(|key| section.has(key)).map_or(Ok(()), |key| Err(section.error(key, fault)))
+}
+
+fn values(section: Section<'_>, key: &str) -> Result<Vec<String>, ConfigError> {
+    Ok(section.list(key)?.unwrap_or_default())
+}

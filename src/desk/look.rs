@@ -1,0 +1,91 @@
+//! One look at the locks: reading them, reading their evidence and judging them.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::Desk;
+use crate::evidence::{Gathered, Logins, Memory, Wanted, gather};
+use crate::lock::Board;
+use crate::store::{Access, Audit, Fault, Fetched, Scope, StoreError, WholeRow};
+
+/// What is said before the reason for a [gap](Look::gap).
+pub const NO_ORPHANS: &str = "Some evidence is missing, so no lock counts as orphaned.";
+
+/// The locks as they are now, judged.
+#[derive(Debug)]
+pub struct Look {
+    /// The locks.
+    pub board: Board,
+    /// Why some evidence could not be read. While that lasts, no lock is orphaned.
+    pub gap: Option<StoreError>,
+    /// Who the server takes us for.
+    pub access: Access,
+    pub(super) whole_rows: HashMap<u64, WholeRow>,
+    /// How long its evidence kept the server busy.
+    pub(super) took: Duration,
+}
+
+impl Look {
+    /// What makes these verdicts less than whole, apart from a gap.
+    pub fn caveats(&self) -> impl Iterator<Item = String> {
+        let audit = match &self.access.audit {
+            Audit::Unusable(why) if self.gap.is_none() => Some(why.clone()),
+            _ => None,
+        };
+        [self.board.shortfall(), self.board.log_warning.clone(), audit].into_iter().flatten()
+    }
+}
+
+impl Desk {
+    /// Reads and judges locks afresh.
+    pub async fn look(&self, scope: Scope<'_>) -> Result<Look, StoreError> {
+        let fetched = self.read(scope).await?;
+        let reading = &fetched.reading;
+        let is_whole_table = matches!(scope, Scope::All) && reading.unread == 0;
+        let wanted = Wanted { clock: reading.clock, locks: &reading.locks, is_whole_table };
+        let gathered = self.gather(wanted, &mut Memory::default()).await?;
+        Ok(self.judge(fetched, Some(&gathered)))
+    }
+
+    /// Reads locks, without their evidence.
+    pub(super) async fn read(&self, scope: Scope<'_>) -> Result<Fetched, StoreError> {
+        let mut fetched = self.store.read(scope).await?;
+        let logins = self.lock_logins().await?;
+        fetched.reading.locks.iter_mut().for_each(|lock| logins.resolve(lock));
+        Ok(fetched)
+    }
+
+    /// The logins behind the lock table's ids, if ids are what it has.
+    pub(super) async fn lock_logins(&self) -> Result<Logins, StoreError> {
+        if self.mapping.locks.who.is_id() {
+            Logins::read(&*self.catalogue, &self.mapping).await
+        } else {
+            Ok(Logins::default())
+        }
+    }
+
+    pub(super) async fn gather(
+        &self,
+        wanted: Wanted<'_>,
+        memory: &mut Memory,
+    ) -> Result<Gathered, StoreError> {
+        gather(&*self.catalogue, &self.mapping, &self.rules, wanted, memory).await
+    }
+
+    pub(super) fn judge(&self, fetched: Fetched, gathered: Option<&Gathered>) -> Look {
+        let Fetched { reading, whole_rows, access } = fetched;
+        let keeps = match &access.audit {
+            Audit::Unusable(why) if reading.keeps_unread => Some(Fault::Denied.saying(why)),
+            _ => None,
+        };
+        let gap = gathered.and_then(|gathered| gathered.gap.clone()).or(keeps);
+        let board = Board::new(reading, gathered.map(|gathered| &*gathered.evidence), &self.rules);
+        Look {
+            board,
+            gap,
+            access,
+            whole_rows,
+            took: gathered.map(|gathered| gathered.busy).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Which rows of the session log to read.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::windows::Dated;
+use super::{LogRows, Reader, bound};
+use crate::config::{ColumnName, Flag, LogMapping, LogShape};
+use crate::lock::{DRIFT, EventKind, Events, Log, holder_key};
+use crate::store::{Filter, MOST_VALUES, Output, Rows, Select, StoreError};
+
+/// For each session id that has been asked about, its last event before the recent ones.
+#[derive(Default)]
+pub(super) struct SessionStarts(HashMap<String, Rows>);
+
+impl Reader<'_> {
+    pub(super) async fn log(
+        &mut self,
+        log: &LogMapping,
+        starts: &mut SessionStarts,
+    ) -> Result<Log, StoreError> {
+        let selects = self.log_selects(log);
+        let sets = self.select(selects.clone()).await?;
+        let logins = self.logins.clone();
+        let mut rows = LogRows::new(log, &logins, self.zone);
+        for (select, set) in selects.iter().zip(sets) {
+            rows.add(&select.outputs, set)?;
+        }
+        if let (LogShape::Events { session: Some(id), .. }, true) =
+            (&log.shape, log.records_activity)
+        {
+            self.add_true_starts(log, id, &mut rows, starts).await?;
+        }
+        let holders = self.windows.holders.keys();
+        let strangers = holders.filter(|login| log.who.is_id() && logins.ids_of(login).is_empty());
+        Ok(Log {
+            strangers: strangers.map(|login| holder_key(login)).collect(),
+            signed_in_only: log.shape.is_signed_in_only(),
+            sessions: rows.into_sessions(self.now),
+        })
+    }
+
+    fn dated<'a>(&self, log: &'a LogMapping, time: &'a ColumnName) -> Dated<'a> {
+        Dated { who: &log.who, time, zone: self.zone.unless(log.timezone) }
+    }
+
+    fn log_selects(&self, log: &LogMapping) -> Vec<Select> {
+        let (table, recent) = (self.dated(log, log.shape.time()), self.windows.recent);
+        let whole_rows = Select::columns(&log.table, log.columns().into_iter().map(|(_, c)| c));
+        let each = |select: &Select, filters: Vec<Filter>| {
+            Vec::from_iter(filters.into_iter().map(|filter| select.clone().only(filter)))
+        };
+        let recent_and = |in_last_weeks: Option<Filter>| {
+            let older = in_last_weeks.map(|also| self.in_last_weeks(table, also));
+            self.with_past(table, [table.between(recent, None)].into_iter().chain(older).collect())
+        };
+        match &log.shape {
+            LogShape::Sessions { signed_in_only: true, .. } => vec![whole_rows],
+            LogShape::Sessions { started, last_seen, .. } => {
+                let mut selects = each(&whole_rows, recent_and(self.may_live_on(log)));
+                // A select of its own, so that each can seek in its index.
+                if let Some(last_seen) = last_seen {
+                    let seen = self.dated(log, last_seen);
+                    let began_before = Filter::Any(vec![
+                        Filter::Below(started.clone(), bound(table.zone, recent)),
+                        Filter::Null(started.clone()),
+                    ]);
+                    let filters =
+                        self.with_past(seen, vec![seen.between(recent, None)]).into_iter();
+                    let filters = filters.map(|seen| Filter::All(vec![seen, began_before.clone()]));
+                    selects.extend(each(&whole_rows, filters.collect()));
+                }
+                selects
+            }
+            LogShape::Events { at, session, .. } => {
+                let labels = log.columns().into_iter().filter(|(key, _)| *key != "at");
+                let outputs = labels.map(|(_, column)| Output::Column(column.clone()));
+                let outputs =
+                    outputs.chain([Output::Least(at.clone()), Output::Greatest(at.clone())]);
+                let may_be_quiet = session.is_some() && !log.records_activity;
+                let filters = recent_and(may_be_quiet.then(|| Filter::All(Vec::new())));
+                let mut selects = each(&Select::outputs(&log.table, outputs), filters);
+                // Pairing needs every sign-in and sign-out, not only the last.
+                if let Some(kinds) = log.shape.paired() {
+                    let paired = Filter::Among(
+                        kinds.column.clone(),
+                        [&kinds.sign_in[..], &kinds.sign_out].concat(),
+                    );
+                    let filters = recent_and(Some(Filter::All(Vec::new()))).into_iter();
+                    let filters = filters.map(|rows| Filter::All(vec![rows, paired.clone()]));
+                    selects.extend(each(&whole_rows, filters.collect()));
+                }
+                selects
+            }
+        }
+    }
+
+    /// The sessions that may still be going after weeks, if such a one could stop a verdict.
+    fn may_live_on(&self, log: &LogMapping) -> Option<Filter> {
+        let LogShape::Sessions { started, last_seen, ended, active, .. } = &log.shape else {
+            return None;
+        };
+        let is_missing = |time: &ColumnName| {
+            vec![Filter::Null(time.clone()), Filter::NotAbove(time.clone(), started.clone())]
+        };
+        let not_ended = ended.iter().flat_map(|ended| {
+            let ahead =
+                Filter::AtLeast(ended.clone(), bound(self.zone.unless(log.timezone), self.now));
+            is_missing(ended).into_iter().chain([ahead])
+        });
+        let is_set = |flag: &Flag| {
+            // A column may spell as a digit what the file has as a word, or the other way round.
+            let spellings =
+                ["1", "true", "0", "false"].into_iter().filter(|value| flag.is_set(value));
+            let values =
+                BTreeSet::from_iter(flag.values.iter().cloned().chain(spellings.map(Into::into)));
+            let column = &flag.column;
+            vec![
+                Filter::Among(column.clone(), Vec::from_iter(values)),
+                Filter::Null(column.clone()),
+            ]
+        };
+        match (active, ended, last_seen) {
+            (Some(flag), ..) => Some(is_set(flag)),
+            (None, Some(_), _) => Some(not_ended.collect()),
+            (None, None, Some(last_seen)) if log.records_activity => Some(is_missing(last_seen)),
+            (None, None, _) => None,
+        }
+        .map(Filter::Any)
+    }
+
+    /// A session that seems to have begun after a lock may only have woken from a long sleep.
+    async fn add_true_starts(
+        &mut self,
+        log: &LogMapping,
+        id: &ColumnName,
+        rows: &mut LogRows<'_>,
+        known: &mut SessionStarts,
+    ) -> Result<(), StoreError> {
+        let oldest: HashMap<_, _> =
+            self.windows.holders.iter().map(|(holder, &at)| (holder_key(holder), at)).collect();
+        let is_later = |event: &Events| {
+            let lock = oldest.get(&holder_key(&event.login));
+            event.kind != EventKind::SignOut && lock.is_some_and(|&lock| event.first > lock + DRIFT)
+        };
+        let (later, others): (Vec<_>, Vec<_>) = rows.events.iter().partition(|e| is_later(e));
+        let ids = |events: Vec<&Events>| {
+            BTreeSet::from_iter(events.iter().filter_map(|e| e.session.clone()))
+        };
+        let wanted = &ids(later)
+            - &ids(others.into_iter().filter(|e| e.kind != EventKind::SignOut).collect());
+        known.0.retain(|id, _| wanted.contains(id));
+
+        let at = log.shape.time();
+        let outputs = [
+            Output::Column(id.clone()),
+            Output::Column(log.who.column().clone()),
+            Output::Greatest(at.clone()),
+        ];
+        let unknown = Vec::from_iter(wanted.into_iter().filter(|id| !known.0.contains_key(id)));
+        let before = self.dated(log, at).between(self.windows.longest, Some(self.windows.recent));
+        let select = |ids: &[String]| {
+            let filter = Filter::All(vec![before.clone(), Filter::Among(id.clone(), ids.into())]);
+            Select::outputs(&log.table, outputs.clone()).only(filter)
+        };
+        let busy = self.busy;
+        let sets = self.select(unknown.chunks(MOST_VALUES - 2).map(select).collect()).await?;
+        self.once += self.busy - busy;
+        known.0.extend(unknown.into_iter().map(|id| (id, Rows::new())));
+        for row in sets.into_iter().flatten() {
+            let id = row.first().and_then(|id| id.string()).unwrap_or_default();
+            known.0.entry(id).or_default().push(row);
+        }
+        rows.add(&outputs, known.0.values().flatten())
+    }
+}

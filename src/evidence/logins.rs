@@ -1,0 +1,81 @@
+//! User ids and the logins that they stand for.
+
+use std::collections::HashMap;
+
+use crate::config::{Mapping, Who};
+use crate::lock::{LockRow, holder_key};
+use crate::store::{Catalogue, Filter, Rows, Select, StoreError, Value};
+
+/// The ids in the table of people. An id that is not there stands for itself.
+#[derive(Clone, Debug, Default)]
+pub struct Logins {
+    by_id: HashMap<String, String>,
+    ids: HashMap<String, Vec<String>>,
+}
+
+impl Logins {
+    /// Reads them, if any table names people by their id.
+    pub async fn read(catalogue: &dyn Catalogue, mapping: &Mapping) -> Result<Self, StoreError> {
+        match mapping.context.user_ids().filter(|_| mapping.has_user_ids()) {
+            Some((table, columns)) => {
+                Ok(Self::of(catalogue.rows(Select::columns(table, columns)).await?))
+            }
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// From rows of an id and a login.
+    pub fn of(rows: Rows) -> Self {
+        let mut logins = Self::default();
+        for row in rows {
+            if let [Some(id), Some(login)] = [0, 1].map(|n| row.get(n).and_then(Value::string)) {
+                logins.ids.entry(holder_key(&login)).or_default().push(id.clone());
+                logins.by_id.insert(holder_key(&id), login);
+            }
+        }
+        logins
+    }
+
+    /// Gives a lock that names an id its holder's login.
+    pub fn resolve(&self, lock: &mut LockRow) {
+        let id = lock.login.as_deref().filter(|_| !self.by_id.is_empty());
+        lock.resolved_login = id.and_then(|id| self.with_id(id)).map(Into::into);
+    }
+
+    /// The login with this id.
+    pub fn with_id(&self, id: &str) -> Option<&str> {
+        self.by_id.get(&holder_key(id.trim())).map(String::as_str)
+    }
+
+    /// The ids that a login has.
+    pub fn ids_of(&self, login: &str) -> &[String] {
+        self.ids.get(&holder_key(login)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whose row it is, by this value of its column.
+    pub fn whose(&self, who: &Who, value: &Value) -> Option<String> {
+        let text = value.text()?;
+        Some(who.is_id().then(|| self.with_id(&text)).flatten().unwrap_or(&text).into())
+    }
+
+    /// The rows of these logins, or of everybody where there are more than `most`.
+    pub(super) fn rows_of<'a>(
+        &self,
+        who: &Who,
+        logins: impl IntoIterator<Item = &'a String>,
+        most: usize,
+    ) -> Filter {
+        let mut values = Vec::new();
+        for login in logins {
+            match self.ids_of(login) {
+                ids @ [_, ..] if who.is_id() => values.extend_from_slice(ids),
+                _ => values.push(login.clone()),
+            }
+        }
+        match values.len() {
+            0 => Filter::Any(Vec::new()),
+            many if many > most => Filter::All(Vec::new()),
+            _ => Filter::Among(who.column().clone(), values),
+        }
+    }
+}

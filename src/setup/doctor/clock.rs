@@ -1,0 +1,74 @@
+//! The checks of the clocks and the zones.
+
+use chrono::TimeDelta;
+
+use super::{Checks, Status};
+use crate::lock::{Board, Finding, Instant, Zone};
+use crate::setup::proof::{Past, TraceSample, ZoneProof, judge_zones, zones_to_try};
+use crate::text::spoken;
+
+/// While people are at work, the log has an entry newer than this.
+pub(super) const RECENT: TimeDelta = TimeDelta::hours(1);
+
+const FIX: &str = "Set timezone to the zone in which the application writes its times.";
+
+/// `newest` is the newest time in the session log.
+pub(super) fn check(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
+    let locks_ahead = board.cases.iter().filter_map(|case| match case.finding {
+        Finding::LockAhead(lead) => Some(board.now + lead),
+        _ => None,
+    });
+    let leads = locks_ahead.chain(newest).map(|at| at - board.now);
+    let lead =
+        leads.filter(|&lead| lead > board.rules.idle_after && lead < TimeDelta::days(1)).max();
+    let server = format!("The server's clock is {}", board.clock.format("%F %T %:z"));
+    let is_elsewhere = board.zone.local(board.now).offset() != board.clock.offset();
+    let is_recent = newest.is_some_and(|at| board.now - at < RECENT);
+    match (lead, board.zone) {
+        (Some(lead), _) => checks.add(
+            Status::Fail,
+            "clock",
+            format!("{server}, and stamps run {} ahead of it.", spoken(lead)),
+            [FIX],
+        ),
+        // A zone too far east makes everything look older, so nothing runs ahead to show it.
+        (None, Zone::Named(zone)) if is_elsewhere && !is_recent => checks.warn(
+            "clock",
+            format!(
+                "{server}. Stamps are read in {zone}, and none is recent enough to prove that."
+            ),
+            FIX,
+        ),
+        (None, Zone::Named(zone)) => {
+            checks.pass("clock", format!("{server}, and stamps are read in {zone}."))
+        }
+        (None, Zone::Machine) => {
+            checks.pass("clock", format!("{server}, and stamps are read in this machine's zone."))
+        }
+        (None, Zone::Offset(_)) => checks.warn(
+            "clock",
+            format!("{server}. Its zone is not known, so orphans show an hour late."),
+            FIX,
+        ),
+    }
+}
+
+/// Lays the tables beside each other, the lock table first.
+pub(super) fn zones(checks: &mut Checks, past: &Past, log: Option<&TraceSample>) {
+    let proofs = judge_zones(past, log, &zones_to_try());
+    for proof in &proofs {
+        if let ZoneProof::Other(zone, finding) = proof {
+            let fix = format!("Set timezone = \"{zone}\" in that table's section.");
+            checks.add(Status::Fail, "zones", finding, [fix]);
+        }
+    }
+    if let (None, Some(ZoneProof::Confirmed), Zone::Named(zone)) =
+        (past.rules.locks_timezone, proofs.first(), past.zone)
+    {
+        checks.warn(
+            "zones",
+            format!("The locks are in {zone}. Until that is set, some orphans wait for a new lock to show it."),
+            &format!("Set timezone = \"{zone}\" under [locks]."),
+        );
+    }
+}

@@ -1,0 +1,98 @@
+//! Whether a flag, or a row's very existence, says that a session lives.
+
+use std::collections::HashMap;
+
+use super::{Bar, LogTrial, Moment, Proof, Standing};
+use crate::config::Flag;
+use crate::lock::{Instant, Session, State};
+use crate::setup::guess;
+
+/// How many people must be at work to prove a flag whose name does not say what it means.
+const UNNAMED: Bar = Bar { people: 5, moments: 5, ..Bar::NOW };
+
+fn is_alive(session: &Session) -> bool {
+    session.state == State::Alive
+}
+
+impl LogTrial<'_> {
+    /// A flag shows only the present: it must be set for those at work, and unset for those who
+    /// have gone.
+    pub fn flag(&self, Flag { column, values }: &Flag) -> Proof {
+        let is_plain = guess::is_plain_flag(&column.0, values);
+        let set = match &values[..] {
+            [one] if one == "1" => "set".into(),
+            _ => values.join(" or "),
+        };
+        let at_work = self.at_work_now(|moment| Some(self.going(moment)?.any(is_alive)));
+        let claim = format!("{column} was {set} for the person at work");
+        let proof = at_work.proof(if is_plain { Bar::NOW } else { UNNAMED }, &claim);
+
+        let (now, rules) = (self.past.now, &self.past.rules);
+        let earlier = self.sessions.iter().flat_map(|(login, sessions)| {
+            let is_at_work = at_work.0.contains_key(login);
+            let earlier = &sessions[..sessions.len() - usize::from(is_at_work)];
+            earlier.iter().filter(|s| now - s.heard > rules.threshold).map(move |s| (s, is_at_work))
+        });
+        let (over, all) =
+            (earlier.clone().filter(|(s, _)| !s.is_open()).count(), earlier.clone().count());
+        if over * 4 < all && all >= 5 {
+            return Proof::refuted(format!(
+                "{column} is still {set} in {} of {all} earlier sessions, so it does not say who is signed in.",
+                all - over
+            ));
+        }
+        // Any flag of the person, the day or the newest row is set for those at work too.
+        let alive = self.all_sessions().filter(|session| is_alive(session));
+        let stale = alive.clone().filter(|session| session.heard < rules.recent(now)).count();
+        let own = earlier.filter(|&(_, is_at_work)| is_at_work);
+        let ended_start = self.all_sessions().filter(|s| !s.is_open()).map(|s| s.started).max();
+        let behaves_so = own.clone().filter(|(s, _)| !s.is_open()).count() * 2 > own.count().max(5)
+            && stale * 4 <= alive.clone().count()
+            && alive.map(|session| session.started).min() < ended_start
+            && self.sessions.iter().filter(|(_, all)| !all.iter().any(is_alive)).count() >= 2;
+        proof
+            .unclear_unless(over > 0, "it has not been seen to change")
+            .unclear_unless(is_plain || behaves_so, "it may mean something else")
+    }
+
+    /// Those at work have a row, and those who have gone have none.
+    pub fn signed_in_only(&self) -> Proof {
+        let (table, rules) = (&self.log.table, &self.past.rules);
+        let has_row = |moment: Moment<'_>| {
+            Some(self.sessions.of(moment.login).iter().any(|s| !s.began_after(moment.at)))
+        };
+        // A job that never signs in has no row either, so the people are counted, not their rows.
+        let at_work = self.at_work_now(has_row);
+        let mut proof =
+            at_work.proof(Bar::NOW, &format!("{table} had a row for the person at work"));
+        let (missed, people) = (at_work.missed().count(), at_work.0.len());
+        if missed * 10 <= people && people >= Bar::NOW.people {
+            proof.standing = Standing::Proven;
+            proof.finding = proof.finding.replace(", which is not enough to rely on", "");
+        }
+
+        let mut lasts: HashMap<&str, Instant> = HashMap::new();
+        for moment in &self.moments {
+            lasts
+                .entry(moment.login)
+                .and_modify(|at| *at = moment.at.max(*at))
+                .or_insert(moment.at);
+        }
+        // Rows from before its oldest may have been cleared out by their age.
+        lasts.retain(|_, at| Some(*at) > self.oldest && self.past.now - *at > rules.threshold);
+        let gone = lasts.keys().filter(|login| self.sessions.of(login).is_empty()).count();
+        let lingers = |&(login, &at): &(&&str, &Instant)| {
+            self.sessions.of(login).iter().any(|s| !s.began_after(at))
+        };
+        let lingering = lasts.iter().filter(lingers).count();
+        let replaced = self.all_sessions().filter(|session| session.replaced.is_some()).count();
+        let keeps_rows = replaced >= 5 && replaced * 3 > self.all_sessions().count();
+        if keeps_rows || lingering >= 5 && lingering > gone * 2 {
+            return Proof::refuted(format!("{table} keeps the rows of sessions that are over."));
+        }
+        proof.unclear_unless(
+            gone >= 2 && gone >= lingering,
+            "too few have left to show that their rows go",
+        )
+    }
+}

@@ -1,0 +1,145 @@
+//! Testing a mapping against the site's own past. `init` and `doctor` run the same tests.
+//!
+//! Each lock and each trace is a *moment* at which somebody was provably at work. A right reading
+//! of the log has that person signed in at nearly every one, and a wrong one does not.
+
+mod activity;
+mod ends;
+mod flag;
+mod log;
+mod past;
+mod zones;
+
+use std::collections::BTreeMap;
+
+pub(super) use self::log::LogTrial;
+pub(super) use self::past::{LogSample, Past, TraceSample, newest_rows};
+pub(super) use self::zones::{ZoneProof, judge_zones, zones_to_try};
+use crate::lock::Instant;
+
+/// What the data says of a claim, from the worst to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// It contradicts it.
+    Refuted,
+    /// There is too little to tell.
+    Unclear,
+    /// It bears it out.
+    Proven,
+}
+
+/// The result of testing one claim of a mapping.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof {
+    /// How it came out.
+    pub standing: Standing,
+    /// What was found, in a sentence with its counts.
+    pub finding: String,
+}
+
+impl Proof {
+    fn refuted(finding: String) -> Self {
+        Self { standing: Standing::Refuted, finding }
+    }
+
+    /// This, unless another that it rests on is refuted.
+    pub(super) fn resting_on(self, other: Self) -> Self {
+        if other.standing == Standing::Refuted { other } else { self }
+    }
+
+    /// The same, but no more than unclear unless a further condition holds.
+    fn unclear_unless(self, holds: bool, otherwise: &str) -> Self {
+        if holds || self.standing != Standing::Proven {
+            return self;
+        }
+        let finding = format!("{}, but {otherwise}.", self.finding.trim_end_matches('.'));
+        Self { standing: Standing::Unclear, finding }
+    }
+}
+
+/// A time at which somebody was at work.
+#[derive(Clone, Copy, Debug)]
+struct Moment<'a> {
+    login: &'a str,
+    at: Instant,
+    is_lock: bool,
+}
+
+/// What it takes for a tally to decide.
+#[derive(Clone, Copy)]
+struct Bar {
+    people: usize,
+    moments: usize,
+    /// The percentage of hits from which a claim is proven, and that below which it is refuted.
+    percent: (usize, usize),
+}
+
+impl Bar {
+    /// For moments of the past, which a right reading nearly all explains.
+    const PAST: Self = Self { people: 3, moments: 5, percent: (95, 85) };
+    /// For the last minutes, in which some will have gone home.
+    const NOW: Self = Self { people: 3, moments: 3, percent: (90, 50) };
+}
+
+/// How many moments a reading explains, for each person.
+#[derive(Debug, Default)]
+struct Tally<'a>(BTreeMap<&'a str, (usize, usize)>);
+
+impl<'a> Tally<'a> {
+    /// Counts the moments that `test` has an answer for.
+    fn of(
+        moments: impl Iterator<Item = Moment<'a>>,
+        test: impl Fn(Moment<'a>) -> Option<bool>,
+    ) -> Self {
+        let mut tally = Self::default();
+        for (moment, is_hit) in moments.filter_map(|moment| Some((moment, test(moment)?))) {
+            let (hits, all) = tally.0.entry(moment.login).or_default();
+            (*hits, *all) = (*hits + usize::from(is_hit), *all + 1);
+        }
+        tally
+    }
+
+    fn counts(&self) -> (usize, usize) {
+        self.0.values().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1))
+    }
+
+    /// The people for whom it is wrong more often than right.
+    fn missed(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter(|(_, (hits, all))| hits * 2 < *all).map(|(&login, _)| login)
+    }
+
+    /// One busy person neither proves a claim for the rest nor refutes it.
+    fn standing(&self, bar: Bar) -> Standing {
+        let ((hits, all), people, missed) = (self.counts(), self.0.len(), self.missed().count());
+        let spoilt = self.0.values().filter(|(hits, all)| hits * 100 < all * bar.percent.0).count();
+        if hits * 100 < all * bar.percent.1 && all - hits >= 3 && spoilt >= 2 {
+            Standing::Refuted
+        } else if people >= bar.people
+            && all >= bar.moments
+            && hits * 100 >= all * bar.percent.0
+            && missed * 10 <= people
+        {
+            Standing::Proven
+        } else {
+            Standing::Unclear
+        }
+    }
+
+    /// `claim` begins a sentence that ends in "in 7 of 7 moments".
+    fn proof(&self, bar: Bar, claim: &str) -> Proof {
+        let ((hits, all), standing) = (self.counts(), self.standing(bar));
+        let missed = Vec::from_iter(self.missed().take(4));
+        let but = match missed.len() {
+            1..=3 => format!(", but not for {}", missed.join(", ")),
+            _ => String::new(),
+        };
+        let few = self.0.len() < bar.people || all < bar.moments;
+        let (only, few) = match standing {
+            Standing::Refuted => ("only ", ""),
+            Standing::Unclear if few => ("", ", which is too few to tell"),
+            Standing::Unclear => ("", ", which is not enough to rely on"),
+            Standing::Proven => ("", ""),
+        };
+        Proof { standing, finding: format!("{claim} in {only}{hits} of {all} moments{but}{few}.") }
+    }
+}

@@ -1,0 +1,69 @@
+//! Proposing the lock table's columns.
+
+use chrono::{DateTime, FixedOffset, TimeDelta};
+
+use super::Surveyor;
+use super::people::{Peek, People};
+use crate::config::{ColumnName, LockMapping, TableName};
+use crate::lock::{Zone, plain_login};
+use crate::setup::guess::{self, rank};
+use crate::store::Kind::{Guid, Number, Text, Time};
+use crate::store::{Fault, StoreError, Value};
+
+impl Surveyor<'_> {
+    pub(super) async fn locks(
+        &self,
+        named: Option<&TableName>,
+        people: &mut People,
+        clock: DateTime<FixedOffset>,
+    ) -> Result<LockMapping, StoreError> {
+        let table = self.table(named, guess::LOCK_TABLE).ok_or_else(|| {
+            Fault::Mapping.saying(
+                "No table here looks like a lock table: check the database and the login's \
+                 rights, or name it with --set locks.table=NAME.",
+            )
+        })?;
+        let (mut peek, default) = (self.peek(&table).await?, LockMapping::default());
+        let key = peek.unused.pick(guess::KEY, &[Number, Guid, Text]);
+        let key = key.or_else(|| peek.survey.keys().next().cloned()).unwrap_or(default.key);
+        peek.unused.take(&key);
+        let who = peek.who(people).unwrap_or(default.who);
+        if !who.is_id() {
+            people.known.extend(peek.distinct(who.column()).iter().map(|login| plain_login(login)));
+        }
+        // A lease is never proposed: any past time in a column mistaken for one orphans a live lock.
+        let since = taken_at(&peek, clock).unwrap_or(default.since);
+        Ok(LockMapping { table, key, who, since, expires: None })
+    }
+}
+
+/// A column that is too early, such as the document's date, makes live locks look old. So the one
+/// that the name suggests gives way to any that is later.
+fn taken_at(peek: &Peek, clock: DateTime<FixedOffset>) -> Option<ColumnName> {
+    let zone = Zone::Offset(*clock.offset());
+    let times = |column| peek.values(column).map(Value::time).map(|time| Some(zone.instant(time?)));
+    let is_lease = |column: &ColumnName| {
+        rank(&column.0, guess::EXPIRES).is_some() && rank(&column.0, &["od", "from"]).is_none()
+    };
+    let words = [guess::TAKEN, guess::STARTED].concat();
+    let mut columns =
+        Vec::from_iter(peek.unused.of_kinds(&[Time]).filter(|column| !is_lease(column)));
+    columns.sort_by_key(|column| {
+        let fit = rank(&column.0, &words);
+        (rank(&column.0, guess::NOT_TAKEN).is_some(), fit.is_none(), fit)
+    });
+    columns
+        .into_iter()
+        .reduce(|best, other| {
+            let pairs = times(best).zip(times(other));
+            let later = pairs
+                .clone()
+                .filter(|(best, other)| *other > best.map(|at| at + TimeDelta::minutes(1)));
+            let is_ahead =
+                times(other).flatten().any(|at| at > clock.to_utc() + TimeDelta::minutes(5));
+            // A heartbeat is later too, but a lock must keep its time.
+            let may_serve = !is_ahead && rank(&other.0, guess::LAST_SEEN).is_none();
+            if may_serve && later.count() * 2 > pairs.count() { other } else { best }
+        })
+        .cloned()
+}

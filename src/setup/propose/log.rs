@@ -1,0 +1,168 @@
+//! Which columns of the session log are worth trying, and in which shape.
+
+use std::collections::HashMap;
+
+use super::people::{Peek, People};
+use super::{Decider, Surveyor};
+use crate::config::{ColumnName, LogMapping, LogShape, TableName, plain_value};
+use crate::evidence::Logins;
+use crate::setup::Standing;
+use crate::setup::guess::{self, rank};
+use crate::setup::proof::{LogSample, LogTrial, Past, TraceSample};
+use crate::store::Kind::{Guid, Number, Text, Time};
+use crate::store::{StoreError, Value};
+
+/// A column with more values than this is neither a flag nor a kind of event.
+const MOST_LABELS: usize = 60;
+
+/// How many such columns are tried.
+const MOST_TRIED: usize = 8;
+
+/// The session log's newest rows, and what each column may be.
+pub(super) struct LogColumns {
+    /// The log as sign-ins alone.
+    pub bare: LogMapping,
+    pub sample: LogSample,
+    /// Its further times.
+    pub times: Vec<ColumnName>,
+    /// Its columns with few values, those named like a flag or a kind of event first.
+    pub labels: Vec<ColumnName>,
+    /// The column that is named like a session's id, if rows share its values.
+    pub id: Option<ColumnName>,
+}
+
+impl Surveyor<'_> {
+    /// `None` if the table has no person or no time.
+    pub(super) async fn log_columns(
+        &self,
+        table: TableName,
+        people: &People,
+    ) -> Result<Option<LogColumns>, StoreError> {
+        let mut peek = self.peek(&table).await?;
+        // A planned expiry is neither activity nor an end.
+        while peek.unused.pick(guess::EXPIRES, &[Time]).is_some() {}
+        let Some((who, started)) = peek.who(people).zip(sign_in_time(&peek)) else {
+            return Ok(None);
+        };
+        peek.unused.take(&started);
+        let host = peek.unused.pick(guess::HOST, &[Text, Number]);
+        let is_shared = |column: &ColumnName| {
+            peek.distinct(column).len() < peek.values(column).filter_map(Value::text).count()
+        };
+        let named_ids = peek.unused.ranked(
+            guess::SESSION,
+            &[guess::FLAG, guess::EVENT].concat(),
+            &[Text, Guid, Number],
+        );
+        let id = named_ids.into_iter().find(is_shared);
+        let times = Vec::from_iter(peek.unused.of_kinds(&[Time]).take(MOST_TRIED).cloned());
+        let is_label = |column: &&ColumnName| {
+            Some(*column) != id.as_ref() && (1..=MOST_LABELS).contains(&peek.distinct(column).len())
+        };
+        let mut labels =
+            Vec::from_iter(peek.unused.of_kinds(&[Number, Text]).filter(is_label).cloned());
+        labels.retain(|label| peek.survey.keys().all(|key| key != label));
+        labels.sort_by_key(|label| rank(&label.0, &[guess::FLAG, guess::EVENT].concat()).is_none());
+        labels.truncate(MOST_TRIED);
+
+        let columns = [who.column(), &started]
+            .into_iter()
+            .chain(&host)
+            .chain(&id)
+            .chain(&times)
+            .chain(&labels);
+        let sample = LogSample::read(self.catalogue, &table, columns.collect(), &started).await?;
+        let bare = LogMapping {
+            table,
+            who,
+            host,
+            shape: LogShape::sign_ins(started),
+            ..LogMapping::default()
+        };
+        Ok(Some(LogColumns { bare, sample, times, labels, id }))
+    }
+}
+
+/// The time that is named like a sign-in, or else the earliest that every row has.
+fn sign_in_time(peek: &Peek) -> Option<ColumnName> {
+    let is_other = |column: &ColumnName| {
+        rank(&column.0, guess::ENDED).is_some() || guess::is_last_seen(&column.0)
+    };
+    let filled = |column: &ColumnName| peek.values(column).filter_map(Value::time).count();
+    let mut columns = Vec::from_iter(peek.unused.of_kinds(&[Time]));
+    let most = columns.iter().map(|column| filled(column)).max()?;
+    columns.sort_by_key(|column| {
+        let (fit, mut times) =
+            (rank(&column.0, guess::STARTED), peek.values(column).filter_map(Value::time));
+        let is_date = times.clone().next().is_some() && times.all(|time| time.is_bare_date());
+        (is_other(column), is_date, filled(column) * 10 < most * 9, fit.is_none(), fit)
+    });
+    let earlier = |best: &ColumnName, other: &ColumnName| {
+        let pairs =
+            peek.values(best).zip(peek.values(other)).filter_map(|(a, b)| a.time().zip(b.time()));
+        pairs.clone().filter(|(best, other)| other < best && !other.is_bare_date()).count() * 2
+            > pairs.count()
+    };
+    let best = *columns.first()?;
+    let is_plain = rank(&best.0, guess::SIGN_IN_TIME).is_some();
+    let earliest = |best, other| {
+        if !is_plain && filled(other) == most && earlier(best, other) { other } else { best }
+    };
+    columns.into_iter().reduce(earliest).cloned()
+}
+
+impl LogColumns {
+    /// The times at which the log has people at work, whatever its shape.
+    pub fn times(&self, logins: &Logins) -> TraceSample {
+        let seen = self.times.iter().filter(|column| guess::is_last_seen(&column.0));
+        let columns = Vec::from_iter([self.bare.shape.time()].into_iter().chain(seen));
+        let rows = self.sample.times(logins, &self.bare.who, &columns);
+        TraceSample { table: self.bare.table.clone(), timezone: None, rows }
+    }
+
+    /// The mapping that the past bears out.
+    pub fn prove(&self, past: &Past, decider: &mut Decider<'_, '_>) -> anyhow::Result<LogMapping> {
+        let mut log = match self.as_events(past, decider)? {
+            Some(events) => events,
+            None => self.as_sessions(past, decider)?,
+        };
+        if let Some(column) = log.shape.activity() {
+            let question =
+                format!("Is {}.{column} written all the while that a person works?", log.table);
+            let is_likely =
+                matches!(log.shape, LogShape::Sessions { .. }) || log.shape.paired().is_none();
+            let trial = LogTrial::new(past, &log, &self.sample)?;
+            let records_activity = match decider.choices.records_activity {
+                Some(decided) => decided,
+                None => decider.accepts(trial.activity(), is_likely.then_some(question))?,
+            };
+            log.records_activity = records_activity;
+        }
+        if !log.shape.is_signed_in_only() {
+            let known = LogTrial::new(past, &log, &self.sample)?.sign_ins();
+            decider.proofs.extend(Some(known).filter(|known| known.standing == Standing::Refuted));
+        }
+        Ok(log)
+    }
+
+    /// The log in another shape.
+    pub fn shaped(&self, shape: LogShape) -> LogMapping {
+        LogMapping { shape, ..self.bare.clone() }
+    }
+
+    /// A column's values as text, each spelled as it first was.
+    pub fn words(&self, column: &ColumnName) -> Vec<Option<String>> {
+        let mut spellings = HashMap::new();
+        let spell = |value: &Value| {
+            let word = value.text()?;
+            Some(String::clone(spellings.entry(plain_value(&word)).or_insert_with(|| word.into())))
+        };
+        self.values(column).map(spell).collect()
+    }
+
+    /// A column's values, with those that are missing.
+    pub fn values(&self, column: &ColumnName) -> impl Iterator<Item = &Value> + Clone + use<'_> {
+        let place = self.sample.place(column);
+        self.sample.rows.iter().filter_map(move |row| row.get(place?))
+    }
+}

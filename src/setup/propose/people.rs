@@ -1,0 +1,144 @@
+//! The table of people, and which column of another table names them.
+
+use std::collections::HashSet;
+
+use super::Surveyor;
+use crate::config::{ColumnName, PeopleMapping, TableName, Who};
+use crate::evidence::Logins;
+use crate::lock::plain_login;
+use crate::setup::guess::{self, Picker};
+use crate::setup::proof::newest_rows;
+use crate::store::Kind::{Guid, Number, Other, Text};
+use crate::store::{Fault, Kind, Rows, Select, StoreError, Survey, Value};
+
+/// How many rows, and at most how many columns, show what a table's columns hold.
+const PEEK: (u32, usize) = (500, 60);
+
+/// The logins that are known so far.
+#[derive(Default)]
+pub(super) struct People {
+    mapping: Option<PeopleMapping>,
+    ids: Logins,
+    /// As [plain logins](plain_login).
+    pub known: HashSet<String>,
+}
+
+/// A table's columns, and its newest rows.
+pub(super) struct Peek {
+    /// The columns that have no role yet.
+    pub unused: Picker,
+    pub survey: Survey,
+    columns: Vec<(ColumnName, Kind)>,
+    rows: Rows,
+}
+
+impl Peek {
+    /// One column's values, with those that are missing.
+    pub fn values(&self, column: &ColumnName) -> impl Iterator<Item = &Value> + Clone + use<'_> {
+        let place = self.columns.iter().position(|(name, _)| name == column);
+        self.rows.iter().filter_map(move |row| row.get(place?))
+    }
+
+    pub fn distinct(&self, column: &ColumnName) -> HashSet<String> {
+        self.values(column).filter_map(Value::string).collect()
+    }
+
+    /// The column that says whose a row is: one that holds known logins, or else one named so.
+    pub fn who(&mut self, people: &People) -> Option<Who> {
+        let share = |column: &ColumnName, is_known: &dyn Fn(&str) -> bool| {
+            let values = self.distinct(column);
+            let known = values.iter().filter(|value| is_known(value)).count();
+            if known * 2 >= values.len() { known } else { 0 }
+        };
+        let unless = [guess::HOST, &["agent"]].concat();
+        let named = self.unused.ranked(guess::LOGIN, &unless, &[Text]);
+        let logins = |column: &ColumnName| {
+            share(column, &|login| people.known.contains(&plain_login(login)))
+        };
+        let by_name = named.iter().find(|column| logins(column) > 0);
+        let by_data =
+            self.unused.of_kinds(&[Text]).filter(|c| logins(c) >= 2).max_by_key(|c| logins(c));
+        let ids = self.unused.ranked(
+            &[guess::LOGIN, guess::USER_ID].concat(),
+            &unless,
+            &[Number, Guid, Text],
+        );
+        let is_ids =
+            |column: &&ColumnName| share(column, &|id| people.ids.with_id(id).is_some()) > 0;
+        let can_resolve = people.mapping.as_ref().is_some_and(|people| people.id.is_some());
+        let who = (by_name.or(by_data).cloned().map(Who::Login))
+            .or_else(|| ids.iter().find(is_ids).cloned().map(Who::UserId))
+            .or_else(|| named.first().cloned().map(Who::Login))
+            .or_else(|| {
+                ids.first().cloned().map(if can_resolve && self.rows.is_empty() {
+                    Who::UserId
+                } else {
+                    Who::Login
+                })
+            })?;
+        self.unused.take(who.column());
+        Some(who)
+    }
+}
+
+impl People {
+    /// Their mapping, if it is of any use.
+    pub fn mapping(&self, needs_ids: bool) -> Option<PeopleMapping> {
+        let people = self.mapping.clone()?;
+        let people = PeopleMapping { id: people.id.clone().filter(|_| needs_ids), ..people };
+        (people.id.is_some() || people.columns().len() > 1).then_some(people)
+    }
+}
+
+impl Surveyor<'_> {
+    /// Looks into a table, leaving out what may be secret.
+    pub(super) async fn peek(&self, table: &TableName) -> Result<Peek, StoreError> {
+        let mut columns = self.catalogue.columns(table).await?;
+        if columns.is_empty() {
+            return Err(Fault::Mapping.saying(format!("This login sees no table {table}.")));
+        }
+        let (unused, survey) = (Picker::new(columns.clone()), self.catalogue.survey(table).await?);
+        columns
+            .retain(|(name, kind)| *kind != Other && guess::rank(&name.0, guess::SECRET).is_none());
+        columns.truncate(PEEK.1);
+        let select = Select::columns(table, columns.iter().map(|(name, _)| name));
+        let time = unused.of_kinds(&[Kind::Time]).next();
+        let rows = match columns.is_empty() {
+            true => Rows::new(),
+            false => newest_rows(self.catalogue, select, time, PEEK.0).await?,
+        };
+        Ok(Peek { unused, survey, columns, rows })
+    }
+
+    /// A table of people that can't be read is passed over.
+    pub(super) async fn people(&self) -> People {
+        let read = async {
+            let table = self.table(None, guess::PEOPLE_TABLE)?;
+            let mut columns = Picker::new(self.catalogue.columns(&table).await.ok()?);
+            let survey = self.catalogue.survey(&table).await.ok()?;
+            let login = columns.pick(guess::LOGIN, &[Text])?;
+            let key = survey.keys().find(|key| **key != login).cloned();
+            let id = key.or_else(|| {
+                columns.pick(&[guess::USER_ID, &["id"], guess::LOGIN].concat(), &[Number, Guid])
+            });
+            let (phone, email) =
+                (columns.pick(guess::PHONE, &[Text]), columns.pick(guess::EMAIL, &[Text]));
+            let parts = [guess::FIRST_NAME, guess::LAST_NAME].into_iter();
+            let mut name = Vec::from_iter(parts.filter_map(|words| columns.pick(words, &[Text])));
+            if name.is_empty() {
+                name.extend(columns.pick(guess::NAME, &[Text]));
+            }
+            let select = Select::columns(&table, [id.as_ref().unwrap_or(&login), &login]);
+            let rows = self.catalogue.rows(select).await.ok()?;
+            Some(People {
+                known: rows
+                    .iter()
+                    .filter_map(|row| Some(plain_login(&row.last()?.text()?)))
+                    .collect(),
+                ids: if id.is_some() { Logins::of(rows) } else { Logins::default() },
+                mapping: Some(PeopleMapping { table, login, id, name, phone, email }),
+            })
+        };
+        read.await.unwrap_or_default()
+    }
+}

@@ -1,0 +1,132 @@
+//! A proposal as the sections of a configuration.
+
+use chrono_tz::Tz;
+
+use super::Proposal;
+use crate::config::{ColumnName, ContextMapping, LogMapping, LogShape, TraceMapping, Who};
+use crate::setup::Section;
+
+fn list(items: impl IntoIterator<Item: ToString>) -> Option<Vec<String>> {
+    Some(Vec::from_iter(items.into_iter().map(|item| item.to_string())))
+        .filter(|all| !all.is_empty())
+}
+
+impl Section {
+    fn by(self, who: Option<&Who>, note: &'static str) -> Self {
+        self.naming(who.map_or("login", Who::key), who.map(Who::column), note)
+    }
+
+    fn in_zone(self, zone: Option<Tz>) -> Self {
+        self.with("timezone", zone.map(Tz::name), "")
+    }
+
+    fn of_traces(heading: &'static str, traces: &TraceMapping) -> Self {
+        Self::new(heading, "")
+            .naming("table", Some(&traces.table), "")
+            .naming("key", traces.key.as_ref(), "")
+            .naming("at", Some(&traces.at), "")
+            .by(traces.who.as_ref(), "")
+            .in_zone(traces.timezone)
+    }
+}
+
+impl Proposal {
+    /// The sections that name tables and columns.
+    pub fn sections(&self) -> Vec<Section> {
+        let locks = &self.mapping.locks;
+        let locks = Section::new("[locks]", "")
+            .naming("table", Some(&locks.table), "")
+            .naming("key", Some(&locks.key), "the document")
+            .by(Some(&locks.who), "who holds the lock")
+            .naming("since", Some(&locks.since), "when it was taken")
+            .with("expires", None::<String>, "when its lease runs out, if locks are leases")
+            .with(
+                "timezone",
+                self.rules.locks_timezone.map(Tz::name),
+                "this table's zone, once it is certain",
+            );
+        let log = self.mapping.sessions.as_ref().map(log);
+        [locks].into_iter().chain(log).chain(context(&self.mapping.context)).collect()
+    }
+}
+
+fn log(log: &LogMapping) -> Section {
+    let section = Section::new("[sessions]", "")
+        .naming("table", Some(&log.table), "the session log")
+        .by(Some(&log.who), "whose row it is");
+    let section = match &log.shape {
+        LogShape::Sessions { started, last_seen, ended, active, signed_in_only } => section
+            .naming("started", Some(started), "the sign-in")
+            .naming("last_seen", last_seen.as_ref(), "the newest activity")
+            .naming("ended", ended.as_ref(), "the sign-out, empty while signed in")
+            .naming(
+                "active",
+                active.as_ref().map(|flag| &flag.column),
+                "a flag that is set while signed in",
+            )
+            .with(
+                "active_values",
+                active
+                    .as_ref()
+                    .filter(|flag| flag.values != ["1"])
+                    .and_then(|flag| list(&flag.values)),
+                "",
+            )
+            .with("signed_in_only", signed_in_only.then_some(true), ""),
+        LogShape::Events { at, session, kinds } => section
+            .naming("at", Some(at), "when the event happened")
+            .naming("session", session.as_ref(), "the id of its session")
+            .naming("event", kinds.as_ref().map(|kinds| &kinds.column), "the kind of event")
+            .with("sign_in", kinds.as_ref().and_then(|kinds| list(&kinds.sign_in)), "")
+            .with(
+                "sign_out",
+                kinds.as_ref().and_then(|kinds| list(&kinds.sign_out)),
+                "the kinds that end a session, as a list",
+            )
+            .with("ignore", kinds.as_ref().and_then(|kinds| list(&kinds.ignore)), ""),
+    };
+    let section = section
+        .naming("host", log.host.as_ref(), "the workstation or address")
+        .in_zone(log.timezone);
+    match log.shape.activity() {
+        Some(_) => records_activity(section, log.records_activity),
+        None => section,
+    }
+}
+
+fn records_activity(section: Section, it_does: bool) -> Section {
+    section.with(
+        "records_activity",
+        Some(it_does),
+        "whether silence here shows that somebody has gone",
+    )
+}
+
+fn context(context: &ContextMapping) -> impl Iterator<Item = Section> {
+    let names = |columns: &[ColumnName]| list(columns);
+    let documents = context.documents.iter().map(|documents| {
+        Section::new("[[documents]]", "")
+            .naming("table", Some(&documents.table), "")
+            .naming("key", Some(&documents.key), "")
+            .naming("number", Some(&documents.number), "as callers say it")
+    });
+    let people = context.people.iter().map(move |people| {
+        Section::new("[people]", "")
+            .naming("table", Some(&people.table), "")
+            .naming("login", Some(&people.login), "")
+            .naming("id", people.id.as_ref(), "")
+            .with("name", names(&people.name), "its parts, as a list")
+            .naming("phone", people.phone.as_ref(), "whom to call")
+            .naming("email", people.email.as_ref(), "or write to")
+    });
+    let history =
+        context.history.iter().map(move |log| {
+            Section::of_traces("[[history]]", &log.traces)
+                .with("label", Some(&*log.label), "")
+                .with("text", names(&log.text), "what happened, as a list")
+        });
+    let activity = context.activity.iter();
+    let activity = activity
+        .map(|log| records_activity(Section::of_traces("[[activity]]", log), log.records_activity));
+    documents.chain(people).chain(history).chain(activity)
+}

@@ -1,0 +1,256 @@
+//! A plain `SELECT` on one table: some columns, a filter by time or key, and at most a grouping.
+//!
+//! Everything but the locks and the audit is read this way, so an engine needs only a [`Dialect`].
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use chrono::{DateTime, FixedOffset};
+
+use super::StoreError;
+use crate::config::{ColumnName, TableName};
+use crate::lock::Time;
+
+/// The most values that one [`Select`] may compare with.
+pub const MOST_VALUES: usize = 1500;
+
+/// Which rows and columns to fetch.
+#[derive(Clone, Debug)]
+pub struct Select {
+    /// From where.
+    pub table: TableName,
+    /// What. With any that is not a plain column, rows are grouped by those that are.
+    pub outputs: Vec<Output>,
+    /// Which rows.
+    pub filter: Filter,
+    /// The highest by this column first.
+    pub last_by: Option<ColumnName>,
+    /// At most this many.
+    pub limit: Option<u32>,
+}
+
+/// One value of each row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Output {
+    /// A column.
+    Column(ColumnName),
+    /// Its least value in the group.
+    Least(ColumnName),
+    /// Its greatest.
+    Greatest(ColumnName),
+}
+
+/// A condition on a row.
+#[derive(Clone, Debug)]
+pub enum Filter {
+    /// Each of these holds.
+    All(Vec<Filter>),
+    /// One of these holds.
+    Any(Vec<Filter>),
+    /// The column has no value.
+    Null(ColumnName),
+    /// It is this or more.
+    AtLeast(ColumnName, Bound),
+    /// It is less than this. An engine may let more through.
+    Below(ColumnName, Bound),
+    /// It is no greater than the second column.
+    NotAbove(ColumnName, ColumnName),
+    /// It is one of these, of which there are some, in any letter case.
+    Among(ColumnName, Vec<String>),
+}
+
+/// What a column is compared with.
+#[derive(Clone, Copy, Debug)]
+pub enum Bound {
+    /// A whole number.
+    Number(i64),
+    /// An instant, with the offset that the table's clock had then.
+    Time(DateTime<FixedOffset>),
+}
+
+/// One value of a result.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Value {
+    /// None.
+    #[default]
+    Null,
+    /// A whole number, or a bit.
+    Number(i64),
+    /// A date with a time.
+    Time(Time),
+    /// Anything else.
+    Text(Box<str>),
+}
+
+/// The rows of one [`Select`].
+pub type Rows = Vec<Vec<Value>>;
+
+/// The answer to some selects.
+#[derive(Clone, Debug, Default)]
+pub struct Selected {
+    /// The rows of each, in order.
+    pub sets: Vec<Rows>,
+    /// How long they kept the server busy.
+    pub busy: Duration,
+}
+
+impl Value {
+    /// It as text without padding, unless it is missing or blank.
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Null => None,
+            Self::Number(number) => Some(number.to_string().into()),
+            Self::Time(Time::Wall(wall)) => Some(wall.to_string().into()),
+            Self::Time(Time::Exact(at)) => Some(at.to_rfc3339().into()),
+            Self::Text(text) => Some(text.trim()).filter(|text| !text.is_empty()).map(Into::into),
+        }
+    }
+
+    /// The same, owned.
+    pub fn string(&self) -> Option<String> {
+        self.text().map(Into::into)
+    }
+
+    /// It as a time, if it is one or spells one.
+    pub fn time(&self) -> Option<Time> {
+        match self {
+            Self::Time(time) => Some(*time),
+            Self::Text(text) => Time::parse(text),
+            Self::Null | Self::Number(_) => None,
+        }
+    }
+
+    /// It as a whole number, if it is one or spells one.
+    pub fn number(&self) -> Option<i64> {
+        if let Self::Number(number) = self { Some(*number) } else { self.text()?.parse().ok() }
+    }
+}
+
+/// How one engine spells a select on one table. It binds each value as it goes.
+pub(super) trait Dialect {
+    /// The quoted table.
+    fn table(&self) -> String;
+
+    /// A quoted column of the table `t`.
+    fn column(&self, column: &ColumnName) -> Result<String, StoreError>;
+
+    /// An expression of the column's type, in a form that the driver can read.
+    fn readable(&self, column: &ColumnName, expression: String) -> Result<String, StoreError>;
+
+    /// A bound in the column's own type, so that an index can seek.
+    fn bound(
+        &mut self,
+        column: &ColumnName,
+        bound: Bound,
+        is_upper: bool,
+    ) -> Result<String, StoreError>;
+
+    /// The whole of [`Filter::Among`].
+    fn among(&mut self, column: &ColumnName, values: &[String]) -> Result<String, StoreError>;
+
+    /// What limits the rows: the part after `SELECT`, and the part at the end.
+    fn limit(&self, rows: u32) -> (String, String);
+}
+
+impl Select {
+    /// These columns of every row.
+    pub fn columns<'a>(
+        table: &TableName,
+        columns: impl IntoIterator<Item = &'a ColumnName>,
+    ) -> Self {
+        Self::outputs(table, columns.into_iter().cloned().map(Output::Column))
+    }
+
+    /// These values of every row, or of every group.
+    pub fn outputs(table: &TableName, outputs: impl IntoIterator<Item = Output>) -> Self {
+        let (table, outputs) = (table.clone(), outputs.into_iter().collect());
+        Self { table, outputs, filter: Filter::All(Vec::new()), last_by: None, limit: None }
+    }
+
+    /// Only of these rows.
+    #[must_use]
+    pub fn only(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Only so many, and with a column the highest by it.
+    #[must_use]
+    pub fn top(self, limit: u32, last_by: Option<&ColumnName>) -> Self {
+        Self { limit: Some(limit), last_by: last_by.cloned(), ..self }
+    }
+
+    pub(super) fn render(&self, dialect: &mut impl Dialect) -> Result<String, StoreError> {
+        let (mut outputs, mut groups) = (Vec::new(), Vec::new());
+        for output in &self.outputs {
+            let (Output::Column(name) | Output::Least(name) | Output::Greatest(name)) = output;
+            let column = dialect.column(name)?;
+            let value = dialect.readable(
+                name,
+                match output {
+                    Output::Column(_) => column,
+                    Output::Least(_) => format!("MIN({column})"),
+                    Output::Greatest(_) => format!("MAX({column})"),
+                },
+            )?;
+            groups.extend(matches!(output, Output::Column(_)).then(|| value.clone()));
+            outputs.push(value);
+        }
+        let (top, limit) = self.limit.map(|rows| dialect.limit(rows)).unwrap_or_default();
+        let mut sql = format!("SELECT {top}{}\nFROM {} AS t", outputs.join(", "), dialect.table());
+        if let Some(filter) = self.filter.render(dialect)? {
+            sql += &format!("\nWHERE {filter}");
+        }
+        if (1..outputs.len()).contains(&groups.len()) {
+            sql += &format!("\nGROUP BY {}", groups.join(", "));
+        }
+        if let Some(column) = &self.last_by {
+            sql += &format!("\nORDER BY {} DESC", dialect.column(column)?);
+        }
+        Ok(sql + &limit)
+    }
+}
+
+impl Filter {
+    /// The rows whose column is from one bound on, and below another if there is one.
+    pub fn range(column: &ColumnName, from: Bound, below: Option<Bound>) -> Self {
+        let below = below.map(|bound| Self::Below(column.clone(), bound));
+        Self::All([Self::AtLeast(column.clone(), from)].into_iter().chain(below).collect())
+    }
+
+    /// The most parameters that it takes.
+    pub fn values(&self) -> usize {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::values).sum(),
+            Self::Null(_) | Self::NotAbove(..) => 0,
+            Self::AtLeast(..) | Self::Below(..) => 1,
+            Self::Among(_, values) => values.len(),
+        }
+    }
+
+    /// `None` if it lets every row through.
+    fn render(&self, dialect: &mut impl Dialect) -> Result<Option<String>, StoreError> {
+        let mut join = |parts: &[Self], word, if_true: Option<&str>| {
+            let mut texts = Vec::new();
+            for part in parts {
+                texts.extend(part.render(dialect)?.or(if_true.map(Into::into)));
+            }
+            Ok::<_, StoreError>(match texts.len() {
+                0 | 1 => texts.pop(),
+                _ => Some(format!("({})", texts.join(word))),
+            })
+        };
+        Ok(Some(match self {
+            Self::All(parts) => return join(parts, " AND ", None),
+            Self::Any(parts) => join(parts, "\n   OR ", Some("1 = 1"))?.unwrap_or("1 = 0".into()),
+            Self::Null(column) => format!("{} IS NULL", dialect.column(column)?),
+            Self::AtLeast(column, bound) => {
+                format!("{} >= {}", dialect.column(column)?, dialect.bound(column, *bound, false)?)
+            }
+            Self::Below(column, bound) => {
+                format!("{} < {}", dialect.column(column)?, dialect.bound(column, *bound, true)?)
+            }
+            Self::NotAbove(a, b) => format!("{} <= {}", dialect.column(a)?, dialect.column(b)?),
+            Self::Among(column, values) => dialect.among(column, values)?,
+        }))
+    }
+}

@@ -1,0 +1,86 @@
+//! Plain selects in T-SQL.
+
+use chrono::{NaiveDate, NaiveTime};
+use minijinja::context;
+
+use super::super::schema::{Column, named, quote, quote_table};
+use super::{Statement, TEMPLATES};
+use crate::config::{ColumnName, TableName};
+use crate::store::select::Dialect;
+use crate::store::{Bound, Fault, Kind, Select, StoreError};
+
+/// The days that every type of time can hold.
+const DAYS: (Option<NaiveDate>, Option<NaiveDate>) =
+    (NaiveDate::from_ymd_opt(1900, 1, 1), NaiveDate::from_ymd_opt(2079, 6, 1));
+
+struct TransactSql<'a> {
+    statement: &'a mut Statement,
+    table: &'a TableName,
+    columns: &'a [Column],
+}
+
+impl Statement {
+    /// One batch of selects, each with its table's columns.
+    pub fn selects<'a>(
+        selects: impl IntoIterator<Item = (&'a Select, &'a [Column])>,
+    ) -> Result<Self, StoreError> {
+        let (mut statement, mut texts) = (Self::default(), Vec::new());
+        for (select, columns) in selects {
+            let mut dialect =
+                TransactSql { statement: &mut statement, table: &select.table, columns };
+            texts.push(select.render(&mut dialect)?);
+        }
+        statement.render("select.sql", context! { selects => texts })
+    }
+}
+
+impl<'a> TransactSql<'a> {
+    fn find(&self, name: &ColumnName) -> Result<&'a Column, StoreError> {
+        named(self.table, self.columns, "it", name)
+    }
+}
+
+impl Dialect for TransactSql<'_> {
+    fn table(&self) -> String {
+        quote_table(self.table)
+    }
+
+    fn column(&self, column: &ColumnName) -> Result<String, StoreError> {
+        Ok(format!("t.{}", quote(&self.find(column)?.raw_name)))
+    }
+
+    /// Text is always `nvarchar`: the driver can't decode `varchar` under CP437 or CP850.
+    fn readable(&self, column: &ColumnName, expression: String) -> Result<String, StoreError> {
+        let column = self.find(column)?;
+        let is_native = column.kind() == Kind::Time || column.is_integer();
+        Ok(if is_native { expression } else { format!("CAST({expression} AS nvarchar(400))") })
+    }
+
+    fn bound(&mut self, name: &ColumnName, bound: Bound, _: bool) -> Result<String, StoreError> {
+        let column = self.find(name)?;
+        let at = match bound {
+            Bound::Number(number) => return Ok(self.statement.bind(number)),
+            Bound::Time(_) if column.kind() != Kind::Time => {
+                return Err(Fault::Mapping.saying(format!(
+                    "{}.{name} is of type {}, not a date with a time: map another column.",
+                    self.table, column.type_name
+                )));
+            }
+            Bound::Time(at) if column.zoned => at.naive_utc(),
+            Bound::Time(at) => at.naive_local(),
+        };
+        let midnight = |day: Option<NaiveDate>| day.map_or(at, |day| day.and_time(NaiveTime::MIN));
+        let at = self.statement.bind(at.max(midnight(DAYS.0)).min(midnight(DAYS.1)));
+        Ok(format!("CAST({at} AS {})", column.type_name))
+    }
+
+    fn among(&mut self, column: &ColumnName, values: &[String]) -> Result<String, StoreError> {
+        let context =
+            context! { column => self.find(column)?, values => self.statement.bind_all(values) };
+        TEMPLATES.render("among.sql", context)
+    }
+
+    fn limit(&self, rows: u32) -> (String, String) {
+        (format!("TOP ({rows}) "), String::new())
+    }
+}

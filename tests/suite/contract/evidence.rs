@@ -1,0 +1,258 @@
+//! Reading each shape of log and each table of traces.
+
+use lockdesk::config::Config;
+use lockdesk::desk::Desk;
+use lockdesk::evidence::{Memory, Wanted, gather};
+use lockdesk::lock::Board;
+use lockdesk::setup::{Choices, Surveyor};
+use lockdesk::store::Outcome::{Refused, Released};
+use lockdesk::store::{Scope, Search};
+
+use crate::releasing::{for_all, outcomes};
+use crate::support::bed::{Bed, EDIT, LOG, LOG_KEYS, verdicts};
+use crate::support::on_both_stores;
+
+on_both_stores!(
+    a_flag_of_any_type_ends_sessions,
+    a_missing_row_ends_a_session,
+    sign_ins_pair_with_sign_outs,
+    user_ids_become_logins,
+    each_table_has_its_own_zone,
+    traces_protect_a_named_lock_too,
+    a_long_table_is_read_by_its_tail,
+    init_proves_a_flag_and_finds_the_traces,
+);
+
+async fn a_flag_of_any_type_ends_sessions(bed: &mut Bed) {
+    for (kind, on, off, keys) in [
+        ("bit", "1", "0", ""),
+        ("tinyint", "0", "9", "active_values = [0, 2]"),
+        ("char(5)", "'True'", "'False'", ""),
+        ("nvarchar(20)", " N'CZYNNĄ'", "'koniec'", "active_values = 'czynną'"),
+    ] {
+        let log = format!("LOGIN varchar(50), KIEDY datetime, STAN {kind}");
+        bed.tables((EDIT, ""), (&log, &format!("active = 'STAN'\n{keys}"))).await;
+        bed.sql(&format!(
+            "INSERT INTO #edit VALUES (1, 'out', @203), (2, 'in', @202), (3, 'scanner', @201), (4, 'unknown', @200);
+             INSERT INTO #log VALUES ('out', @240, {off}), ('out', @9000, {off}), ('in', @240, {on}),
+             ('scanner', @240, {off}), ('scanner', @9000, {on}), ('unknown', @240, NULL)"
+        ))
+        .await;
+        assert_eq!(
+            verdicts(&bed.board().await),
+            ["1 orphaned", "2 unverified", "3 unverified", "4 unverified"],
+            "{kind}"
+        );
+    }
+}
+
+async fn a_missing_row_ends_a_session(bed: &mut Bed) {
+    bed.tables((EDIT, ""), ("LOGIN varchar(50), KIEDY datetime", "signed_in_only = true")).await;
+    bed.sql(
+        "INSERT INTO #edit VALUES (1, 'gone', @203), (2, 'for months', @202), (3, 'at work', @3);
+         INSERT INTO #log VALUES ('for months', @200000), ('at work', @60)",
+    )
+    .await;
+    let desk = bed.desk();
+    let request = for_all(&desk, None).await;
+    bed.sql("DELETE FROM #log WHERE LOGIN = 'at work'").await;
+    assert_eq!(
+        outcomes(&desk, &request).await,
+        [Refused; 3],
+        "it no longer accounts for the others"
+    );
+    bed.sql("INSERT INTO #log VALUES ('at work', @60)").await;
+    assert_eq!(outcomes(&desk, &request).await, [Released, Refused, Refused]);
+}
+
+async fn sign_ins_pair_with_sign_outs(bed: &mut Bed) {
+    let keys = "at = 'KIEDY'\nevent = 'WHAT'\nsign_in = 'in'\nsign_out = 'wyjście'\nignore = 'bad'\nhost = 'PC'\nrecords_activity = false";
+    bed.tables(
+        (EDIT, ""),
+        ("LOGIN varchar(50), KIEDY datetime, WHAT nvarchar(20), PC varchar(20)", keys),
+    )
+    .await;
+    bed.sql(
+        "INSERT INTO #edit VALUES (1, 'year', @500000), (2, 'out', @205), (3, 'two tabs', @204), (4, 'scanner', @203),
+         (5, 'goes on', @202), (6, 'twice', @201);
+         INSERT INTO #log VALUES ('year', @500010, 'in', 'A'), ('year', @499990, N'wyjście', 'A'),
+         ('out', @240, 'IN', 'A'), ('out', @190, N'WYJŚCIE', 'a'), ('out', @5, 'bad', 'A'), ('out', @100, 'in', 'A'), ('out', @90, N'wyjście', 'A'),
+         ('two tabs', @240, 'in', 'A'), ('two tabs', @230, 'in', 'A'), ('two tabs', @190, N'wyjście', 'A'),
+         ('scanner', @9000, 'in', 'S'), ('scanner', @240, 'in', 'A'), ('scanner', @190, N'wyjście', 'A'),
+         ('goes on', @240, 'in', 'A'), ('goes on', @190, N'wyjście', 'A'), ('goes on', @5, 'page', 'A'),
+         ('twice', @240, 'in', 'A'), ('twice', @230, 'in', 'A'), ('twice', @190, N'wyjście', 'A'), ('twice', @189, N'wyjście', 'A')",
+    )
+    .await;
+    assert_eq!(
+        verdicts(&bed.board().await),
+        ["1 orphaned", "2 orphaned", "3 unverified", "4 unverified", "5 active", "6 unverified"]
+    );
+}
+
+async fn user_ids_become_logins(bed: &mut Bed) {
+    bed.tables(
+        ("REFNO int PRIMARY KEY, UID int, KIEDY datetime", ""),
+        ("UID int, KIEDY datetime, ENDED datetime", ""),
+    )
+    .await;
+    bed.create("users", "ID int, LOGIN varchar(50)").await;
+    bed.sql(
+        "INSERT INTO #users VALUES (7, 'biuro2'), (8, 'integracja'); INSERT INTO #edit VALUES (1, 7, @9000), (2, 8, @200), (3, 9, @199);
+         INSERT INTO #log VALUES (7, @9010, @8990), (8, @240, @190), (9, @240, NULL)",
+    )
+    .await;
+    let people = format!(
+        "user_id = 'UID'\nended = 'ENDED'\n[people]\ntable = '{}'\nid = 'ID'",
+        bed.table("users")
+    );
+    bed.configure("user_id = 'UID'", &people);
+    bed.config.rules.protected_logins.push("integracja".into());
+    let desk = bed.desk();
+    let request = for_all(&desk, None).await;
+    let holders = request
+        .targets
+        .iter()
+        .map(|case| format!("{} {}", case.row.override_word(), case.verdict()));
+    assert_eq!(Vec::from_iter(holders), ["biuro2 orphaned", "integracja kept", "9 unverified"]);
+    assert_eq!(outcomes(&desk, &request).await, [Released, Refused, Refused]);
+    let history = desk.history(&Search { login: Some("BIURO2".into()), ..Search::default() }).await;
+    assert_eq!(
+        Vec::from_iter(history.entries.iter().map(|entry| entry.row.holder())),
+        [Some("biuro2")]
+    );
+}
+
+async fn each_table_has_its_own_zone(bed: &mut Bed) {
+    bed.usual_tables().await;
+    bed.create("trail", "LOGIN varchar(50), KIEDY datetime").await;
+    bed.sql(
+        "INSERT INTO #edit VALUES (1, 'silent', @201), (2, 'traced', @200);
+         INSERT INTO #log VALUES ('silent', @-300, @-350, NULL, NULL), ('traced', @-300, @-350, NULL, NULL), ('anybody', @0, @-539, NULL, NULL);
+         INSERT INTO #trail VALUES ('traced', @302), ('silent', @490)",
+    )
+    .await;
+    let trail = bed.table("trail");
+    bed.configure("", &format!("{LOG_KEYS}\ntimezone = 'Asia/Tokyo'\n[[activity]]\ntable = '{trail}'\ntimezone = 'Etc/GMT+5'"));
+    assert_eq!(verdicts(&bed.board().await), ["1 orphaned", "2 active"]);
+}
+
+async fn traces_protect_a_named_lock_too(bed: &mut Bed) {
+    bed.usual_tables().await;
+    bed.create("rev", "REFNO varchar(20), LOGIN varchar(50), KIEDY datetime").await;
+    bed.sql(
+        "INSERT INTO #edit VALUES (1, 'a', @204), (2, 'b', @203), (3, 'c', @202), (4, 'd', @201);
+         INSERT INTO #log (LOGIN, KIEDY, ENDED) VALUES ('a', @240, @190), ('b', @240, @190), ('c', @240, @190), ('d', @240, @190)",
+    )
+    .await;
+    bed.configure(
+        "",
+        &format!("{LOG_KEYS}\n[[history]]\ntable = '{}'\nlogin = 'LOGIN'", bed.table("rev")),
+    );
+    let desk = bed.desk();
+    let request = for_all(&desk, None).await;
+    bed.sql("INSERT INTO #rev VALUES ('9', 'A', @30), (' 02', NULL, @30), ('4', 'somebody else', @1); INSERT INTO #edit VALUES (5, 'c', @30)").await;
+    assert_eq!(outcomes(&desk, &request).await, [Refused, Refused, Refused, Released]);
+
+    let evidence =
+        bed.journal(&["evidence ->> '$.traces[0].kind'", "evidence ->> '$.traces[0].counts'"]);
+    assert_eq!(evidence, ["row|1", "document|1", "lock|1", "NULL|NULL"]);
+
+    bed.sql("DELETE FROM #rev; DELETE FROM #edit WHERE REFNO = 5").await;
+    bed.configure(
+        "",
+        &format!("{LOG_KEYS}\n[[history]]\ntable = '{}'\nlogin = 'NOWHERE'", bed.table("rev")),
+    );
+    let look = bed.desk().look(Scope::All).await.unwrap();
+    assert_eq!(verdicts(&look.board), ["1 unverified", "2 unverified", "3 unverified"]);
+    assert!(look.gap.is_some_and(|gap| gap.message.contains("NOWHERE")));
+}
+
+/// The locks' verdicts, and how many rows were read for them.
+async fn follow(bed: &Bed, desk: &Desk, memory: &mut Memory) -> (Vec<String>, usize) {
+    let reading = bed.store().read(Scope::All).await.unwrap().reading;
+    let wanted = Wanted { clock: reading.clock, locks: &reading.locks, is_whole_table: true };
+    let Config { mapping, rules, .. } = &bed.config;
+    let gathered = gather(&*desk.catalogue, mapping, rules, wanted, memory).await.unwrap();
+    assert_eq!(gathered.gap, None);
+    (verdicts(&Board::new(reading, Some(&gathered.evidence), &desk.rules)), gathered.rows)
+}
+
+async fn a_long_table_is_read_by_its_tail(bed: &mut Bed) {
+    bed.tables((EDIT, ""), (LOG, "")).await;
+    bed.create("digits", "D int").await;
+    bed.create("trail", "ID int PRIMARY KEY, LOGIN varchar(50), KIEDY datetime").await;
+    // A row every ten minutes for twenty weeks.
+    let ago = if bed.is_sandbox() {
+        "datetime(@0, ((I - 19999) * 10) || ' minutes')"
+    } else {
+        "DATEADD(minute, (I - 19999) * 10, CAST(@0 AS datetime))"
+    };
+    bed.sql(&format!(
+        "INSERT INTO #digits VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+         INSERT INTO #trail SELECT I, 'anybody', {ago}
+         FROM (SELECT a.D + b.D * 10 + c.D * 100 + d.D * 1000 + e.D * 10000 AS I FROM #digits a, #digits b, #digits c, #digits d, #digits e WHERE e.D < 2) AS n;
+         UPDATE #trail SET LOGIN = 'long gone' WHERE ID = 9999; UPDATE #trail SET LOGIN = 'left' WHERE ID = 19979;
+         UPDATE #trail SET KIEDY = '1900-01-01T00:00:00' WHERE ID = 19799;
+         INSERT INTO #edit VALUES (1, 'long gone', @100005), (2, 'never seen', @100004), (3, 'left', @205)"
+    ))
+    .await;
+    bed.configure("", &format!("[[activity]]\ntable = '{}'", bed.table("trail")));
+    let (desk, mut memory) = (bed.desk(), Memory::default());
+    let (first, rows) = follow(bed, &desk, &mut memory).await;
+    assert!(
+        first == ["1 orphaned", "2 unverified", "3 orphaned"] && rows < 500,
+        "{first:?} {rows}"
+    );
+
+    // One row commits after another with a higher key.
+    bed.sql("INSERT INTO #trail VALUES (20001, 'anybody', @0)").await;
+    assert_eq!(follow(bed, &desk, &mut memory).await, (first, 2));
+    bed.sql("INSERT INTO #trail VALUES (20000, 'left', @0)").await;
+    assert_eq!(follow(bed, &desk, &mut memory).await.0[2], "3 active");
+
+    bed.sql("DELETE FROM #trail; INSERT INTO #trail VALUES (1, 'long gone', @0)").await;
+    assert_eq!(
+        follow(bed, &desk, &mut memory).await.0,
+        ["1 active", "2 unverified", "3 unverified"]
+    );
+}
+
+async fn init_proves_a_flag_and_finds_the_traces(bed: &mut Bed) {
+    bed.tables(
+        ("Until datetime, DocId int PRIMARY KEY, LockedBy varchar(9), LockedAt datetime", ""),
+        ("ID int PRIMARY KEY, UserAgent varchar(9), UserName varchar(9), ExpiresAt datetime, StartTime datetime, IsActive bit, ADRES_IP varchar(9)", ""),
+    )
+    .await;
+    bed.create("audit", "DocId int, Kto varchar(9), Czas datetime, Opis varchar(9)").await;
+    bed.sql(
+        "INSERT INTO #edit VALUES (@-60, 1, 'a', @5), (@-60, 2, 'b', @9), (@-60, 3, 'd', @400);
+         INSERT INTO #audit VALUES (7, 'c', @3, 'x'), (8, 'd', @450, 'x');
+         INSERT INTO #log VALUES (1, 'x', 'a', @9, @1500, 0, 'A'), (2, 'x', 'd', @9, @500, 0, 'D'), (3, 'x', 'a', @-9, @90, 1, 'A'),
+         (4, 'x', 'b', @-9, @80, 1, 'B'), (5, 'x', 'c', @-9, @70, 1, 'C')",
+    )
+    .await;
+    let mut choices = Choices {
+        locks: Some(bed.table("edit")),
+        log: Some(bed.table("log")),
+        records_activity: None,
+        timezone: Some(chrono_tz::UTC),
+        ask: &mut |finding, _| panic!("asked after {finding}"),
+        ask_zone: &mut |_| panic!("asked for the zone"),
+    };
+    let catalogue = bed.database().catalogue;
+    let proposal =
+        Surveyor::among(&*catalogue, vec![bed.table("audit")]).propose(&mut choices).await.unwrap();
+    let keys = proposal
+        .sections()
+        .into_iter()
+        .flat_map(|section| section.settings)
+        .filter(|s| s.key != "table");
+    let keys = keys.filter_map(|setting| Some(format!("{}={}", setting.key, setting.value?)));
+    assert_eq!(
+        Vec::from_iter(keys).join(" ").replace('"', "").to_lowercase(),
+        "key=docid login=lockedby since=lockedat timezone=utc login=username started=starttime active=isactive host=adres_ip \
+         key=docid at=czas login=kto timezone=utc label=logged text=[opis]"
+    );
+    let findings = Vec::from_iter(proposal.proofs.iter().map(|proof| proof.finding.to_lowercase()));
+    assert_eq!(findings, ["isactive was set for the person at work in 3 of 3 moments."]);
+}

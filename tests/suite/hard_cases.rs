@@ -1,0 +1,273 @@
+//! Inputs on which a lock in use is easily taken for an orphan, or a stuck one left.
+//!
+//! Each is set among colleagues, so that `init` has a past to prove its mapping on.
+
+use crate::support::firm::Firm;
+use crate::support::program::Program;
+use crate::support::site::{Journal, Shape, Site};
+
+fn among_colleagues(shape: Shape, sql: &str) -> Program {
+    let program = Site::of(shape).program(&Firm::new(1, 12));
+    program.at_site(sql);
+    program
+}
+
+/// Neither `release` nor `sweep` takes lock 1, with no configuration or with that of `init`.
+/// Returns the latter.
+#[track_caller]
+fn assert_spared(mut program: Program) -> String {
+    let spares = |program: &Program| {
+        let ran = program.on_sandbox("release 1 --yes");
+        program.on_sandbox("sweep --yes --max 1000");
+        assert!(ran.code != 0 && program.count("_edit WHERE REFNO = 1") == 1, "{ran:?}");
+    };
+    spares(&program);
+    let settings = program.init();
+    spares(&program);
+    settings
+}
+
+#[test]
+fn a_silent_session_whose_holder_has_just_changed_the_document() {
+    let settings = assert_spared(among_colleagues(
+        Shape::Full,
+        "INSERT INTO _edit VALUES (1, 'biuro2', @185);
+         INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @240, @180, NULL, 'PC');
+         INSERT INTO _revision VALUES (NULL, 1, 'biuro2', @2)",
+    ));
+    assert!(settings.contains("records_activity = true"), "{settings}");
+}
+
+#[test]
+fn a_day_old_lock_beside_a_dead_log_and_a_new_lock() {
+    for log in [
+        "DELETE FROM _sessionlog",
+        "DELETE FROM _sessionlog; INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @43300, @43200, @43200, 'PC')",
+    ] {
+        let locks = "INSERT INTO _edit VALUES (1, 'biuro2', @1500), (2, 'biuro2', @1)";
+        assert_spared(among_colleagues(Shape::Full, &format!("{log}; {locks}")));
+    }
+}
+
+#[test]
+fn one_session_since_friday() {
+    let sql = "INSERT INTO _edit VALUES (1, 'biuro2', @3600);
+               INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @3700, @1, NULL, 'PC')";
+    for others in ["", "DELETE FROM _edit; DELETE FROM _sessionlog; DELETE FROM _revision;"] {
+        let settings = assert_spared(among_colleagues(Shape::Full, &format!("{others}{sql}")));
+        assert!(settings.contains("last_seen"), "{settings}");
+    }
+}
+
+#[test]
+fn a_scanner_stays_signed_in_while_its_login_signs_out_on_a_pc() {
+    let logs = [
+        (Shape::Full, "(NULL, 'skaner', @1800, @1, NULL, 'SK'), (NULL, 'skaner', @200, @3, @3, 'PC')"),
+        (Shape::SeenAtSignOut, "(NULL, 'skaner', @1800, NULL, NULL, 'SK'), (NULL, 'skaner', @200, @3, @3, 'PC')"),
+        (Shape::Flag, "(NULL, 'skaner', @1800, 1, 'SK'), (NULL, 'skaner', @200, 0, 'PC')"),
+        (Shape::UserId, "(NULL, 77, @1800, NULL), (NULL, 77, @200, @3)"),
+        (
+            Shape::InAndOut,
+            "(NULL, 'skaner', @1800, 'Zalogowanie', 'SK'), (NULL, 'skaner', @200, 'Zalogowanie', 'PC'),
+             (NULL, 'skaner', @3, 'Wylogowanie', 'PC')",
+        ),
+    ];
+    for ((shape, rows), age) in logs.into_iter().flat_map(|log| [(log, 5), (log, 125)]) {
+        assert_spared(among_colleagues(
+            shape,
+            &format!(
+                "INSERT INTO _edit VALUES (1, 'skaner', @{age}); INSERT INTO _sessionlog VALUES {rows};
+                 INSERT INTO _users VALUES (77, 'skaner', NULL)"
+            ),
+        ));
+    }
+}
+
+#[test]
+fn a_slow_clock_puts_the_lock_before_the_sign_in() {
+    assert_spared(among_colleagues(
+        Shape::Full,
+        "INSERT INTO _edit VALUES (1, 'biuro2', @124);
+         INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @300, @123, @123, 'PC'), (NULL, 'biuro2', @122, @1, NULL, 'PC')",
+    ));
+}
+
+#[test]
+fn locks_in_utc_seem_to_be_an_earlier_sessions() {
+    let sql = "INSERT INTO _edit VALUES (1, 'biuro2', @122);
+               INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @300, @40, @40, 'PC'), (NULL, 'biuro2', @10, @1, NULL, 'PC')";
+    // With few locks the zone can't be proven, and with many it is.
+    for others in ["", "DELETE FROM _edit;"] {
+        let program = Site { behind: [120, 0, 0], journal: Journal::Clicks, shape: Shape::Full }
+            .program(&Firm::new(1, 12));
+        program.at_site(&format!("{others}{sql}"));
+        let settings = assert_spared(program);
+        assert_eq!(
+            settings.contains(r#"since = "KIEDY"; timezone"#),
+            others.is_empty(),
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn two_tables_spell_a_login_differently() {
+    let spellings = [
+        (r"FIRMA\biuro2", "biuro2"),
+        ("kierownikmagazynu", "kierownikmag"),
+        ("kierownikmag", "kierownikmagazynu"),
+    ];
+    for (in_locks, in_log) in spellings {
+        for (shape, rest) in
+            [(Shape::Full, "@1, NULL, "), (Shape::SignedInOnly, ""), (Shape::Flag, "1, ")]
+        {
+            assert_spared(among_colleagues(
+                shape,
+                &format!(
+                    "INSERT INTO _edit VALUES (1, '{in_locks}', @1500);
+                     INSERT INTO _sessionlog VALUES (NULL, '{in_log}', @1600, {rest}'PC')"
+                ),
+            ));
+        }
+    }
+}
+
+#[test]
+fn an_end_that_is_filled_in_at_the_sign_in() {
+    let sql = "INSERT INTO _edit VALUES (1, 'biuro2', @200);
+               INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @500, NULL, @20, 'PC'), (NULL, 'usluga', @900, NULL, NULL, 'SRV')";
+    assert_spared(among_colleagues(Shape::PlannedEnd, sql));
+
+    // Nor where a configuration has it as the end already.
+    let mut program = among_colleagues(Shape::PlannedEnd, sql);
+    program.configure("[sessions]\nended = 'WYLOGOWANO'");
+    assert!(!program.orphans().contains(&"1".into()));
+}
+
+#[test]
+fn the_documents_date_stands_beside_the_locks_time() {
+    for columns in
+        ["DATA_DOKUMENTU DATETIME, CZAS_BLOKADY DATETIME", "DATA DATETIME, ZNACZNIK DATETIME"]
+    {
+        let settings = assert_spared(among_colleagues(
+            Shape::Full,
+            &format!(
+                "DROP TABLE _edit; CREATE TABLE _edit (REFNO INTEGER PRIMARY KEY, LOGIN TEXT, {columns});
+                 INSERT INTO _edit VALUES (1, 'biuro2', @4320, @3);
+                 INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @4400, @4000, @4000, 'PC'), (NULL, 'biuro2', @30, @1, NULL, 'PC')"
+            ),
+        ));
+        assert!(!settings.contains(r#"since = "DATA"#), "{settings}");
+    }
+}
+
+#[test]
+fn one_row_that_is_ahead_does_not_change_the_zone() {
+    let mut program = Program::bare();
+    program.set("TZ", "America/New_York");
+    let at = |minutes| {
+        (chrono::Utc::now() - chrono::TimeDelta::minutes(minutes))
+            .with_timezone(&chrono_tz::America::New_York)
+    };
+    program.sql(&crate::support::with_times(
+        "CREATE TABLE _edit (REFNO INTEGER PRIMARY KEY, LOGIN TEXT, KIEDY DATETIME);
+         CREATE TABLE _sessionlog (LOGIN TEXT, KIEDY DATETIME, LOGOUT DATETIME);
+         INSERT INTO _edit VALUES (1, 'office2', @3);
+         INSERT INTO _sessionlog VALUES ('office2', @60, NULL), ('office3', @-6, NULL), ('office2', @400, @100)",
+        |minutes| format!("'{}'", at(minutes).format("%F %T")),
+    ));
+    let settings = assert_spared(program);
+    assert!(
+        settings.starts_with(r#"timezone = "America/New_York""#) && !settings.contains("UTC"),
+        "{settings}"
+    );
+}
+
+#[test]
+fn a_lease_in_utc_and_one_that_is_a_placeholder() {
+    for (lease, verdict) in
+        [("@116", "kept"), ("'1900-01-01 00:00:00'", "unverified"), ("@124", "orphaned")]
+    {
+        let sql = format!(
+            "ALTER TABLE _edit ADD WAZNA_DO DATETIME; INSERT INTO _edit VALUES (1, 'biuro2', @130, {lease})"
+        );
+        assert_spared(among_colleagues(Shape::Full, &sql));
+        let mut program = among_colleagues(Shape::Full, &sql);
+        program.configure("[locks]\nexpires = 'WAZNA_DO'");
+        assert_eq!(program.on_sandbox("show 1 --format json").json()["verdict"], verdict);
+    }
+}
+
+#[test]
+fn the_likeliest_logs_free_their_stuck_locks() {
+    for (shape, rows) in [
+        (Shape::Flag, "(NULL, 'biuro2', @300, 0, 'PC')"),
+        (Shape::SignedInOnly, "(NULL, 'somebody else', @300, 'PC')"),
+        (Shape::UserId, "(NULL, 77, @300, @190)"),
+        (
+            Shape::InAndOut,
+            "(NULL, 'biuro2', @300, 'Zalogowanie', 'PC'), (NULL, 'biuro2', @190, 'Wylogowanie', 'PC'),
+             (NULL, 'biuro2', @2, 'Błędne hasło', 'PC')",
+        ),
+    ] {
+        let mut program = among_colleagues(
+            shape,
+            &format!(
+                "INSERT INTO _edit VALUES (1, 'biuro2', @200); INSERT INTO _sessionlog VALUES {rows};
+                 INSERT INTO _users VALUES (77, 'biuro2', NULL)"
+            ),
+        );
+        program.init();
+        assert_eq!(program.on_sandbox("release 1 --yes --format json").column("outcome"), ["released"], "{shape:?}");
+    }
+}
+
+#[test]
+fn a_young_lock_of_a_session_that_signed_out_is_not_called_in_use() {
+    let mut program = among_colleagues(
+        Shape::Full,
+        "INSERT INTO _edit VALUES (1, 'biuro2', @25);
+         INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @200, @15, @15, 'PC'), (NULL, 'biuro2', @12, @1, NULL, 'PC')",
+    );
+    program.init();
+    let lock = program.on_sandbox("show 1 --format json").json();
+    assert!(
+        lock["verdict"] == "unverified"
+            && lock["reason"].as_str().unwrap().contains("probably left behind"),
+        "{lock}"
+    );
+}
+
+#[test]
+fn a_login_with_thousands_of_sessions_holds_up_no_sweep() {
+    let mut program = among_colleagues(
+        Shape::Full,
+        "DELETE FROM _edit;
+         WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2000)
+         INSERT INTO _sessionlog SELECT NULL, 'robot', datetime(@1500, (i * 30) || ' seconds'), NULL, datetime(@1490, (i * 30) || ' seconds'), 'SRV' FROM n;
+         WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20)
+         INSERT INTO _edit SELECT i, 'robot', datetime(@1400, (i * 30) || ' minutes') FROM n;
+         INSERT INTO _edit VALUES (21, 'biuro2', @200), (22, 'biuro2', @199), (23, 'biuro2', @198);
+         INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @300, @190, @190, 'PC')",
+    );
+    program.init();
+    assert_eq!(program.on_sandbox("sweep --yes --format json").column("outcome"), ["released"; 23]);
+    assert_eq!(program.count("lockdesk_audit WHERE length(evidence) > 10000"), 0);
+}
+
+#[test]
+fn check_says_when_the_log_cannot_account_for_the_holders() {
+    let mut program = among_colleagues(Shape::Flag, "");
+    program.init();
+    let check = |program: &Program| program.on_sandbox("check --warn-orphans 999");
+    assert_eq!(check(&program).code, 0);
+    for (damage, words) in [
+        ("UPDATE _sessionlog SET AKTYWNA = 0", "does not show most of the people who are at work"),
+        ("UPDATE _sessionlog SET LOGIN = 'x' || ID", "has no session for the locks of"),
+    ] {
+        program.sql(damage);
+        let ran = check(&program);
+        assert!(ran.code == 1 && ran.out.contains(words), "{ran:?}");
+        assert!(!program.on_sandbox("list --format csv").out.contains("marked as ended"));
+    }
+}
