@@ -70,9 +70,25 @@ pub struct TraceMapping {
     pub timezone: Option<Tz>,
     /// Whether it is written all the while that a person works.
     pub records_activity: bool,
+    /// Whether its rows are changed in place, so that a new time may be in an old row.
+    pub rows_change: bool,
 }
 
 impl TraceMapping {
+    /// A table with a time, and nothing more yet.
+    pub fn new(table: &TableName, at: ColumnName) -> Self {
+        let table = table.clone();
+        Self {
+            table,
+            at,
+            key: None,
+            who: None,
+            timezone: None,
+            records_activity: false,
+            rows_change: false,
+        }
+    }
+
     /// The time, then those of the person and the REFNO that are mapped.
     pub fn columns(&self) -> Vec<&ColumnName> {
         [&self.at].into_iter().chain(self.who.as_ref().map(Who::column)).chain(&self.key).collect()
@@ -158,7 +174,7 @@ fn people(section: Section<'_>) -> Result<PeopleMapping, ConfigError> {
     })
 }
 
-const TRACE_KEYS: [&str; 5] = ["table", "at", "login", "user_id", "timezone"];
+const TRACE_KEYS: [&str; 6] = ["table", "at", "login", "user_id", "timezone", "rows_change"];
 
 fn traces(section: Section<'_>) -> Result<TraceMapping, ConfigError> {
     Ok(TraceMapping {
@@ -168,6 +184,7 @@ fn traces(section: Section<'_>) -> Result<TraceMapping, ConfigError> {
         who: Who::from_section(section)?,
         timezone: section.parsed("timezone", parse_zone)?,
         records_activity: false,
+        rows_change: section.flag("rows_change")?.unwrap_or(false),
     })
 }
 

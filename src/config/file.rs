@@ -133,6 +133,8 @@ fn apply(section: Section<'_>, folder: &Path, mut config: Config) -> Result<Conf
     if let Some(locks) = section.section("locks")? {
         config.mapping.locks = LockMapping::from_section(locks)?;
         config.rules.locks_timezone = locks.parsed("timezone", parse_zone)?;
+        config.rules.lifetime =
+            duration(locks, "lifetime")?.and_then(|d| TimeDelta::from_std(d).ok());
     }
     if section.flag("sessions") == Ok(Some(false)) {
         config.mapping.sessions = None;
@@ -142,6 +144,12 @@ fn apply(section: Section<'_>, folder: &Path, mut config: Config) -> Result<Conf
     config.mapping.context.apply(section)?;
     if config.mapping.has_user_ids() && config.mapping.context.user_ids().is_none() {
         return Err(section.error("user_id", "needs `id` in [people], to turn ids into logins."));
+    }
+    let log_has_ids = config.mapping.sessions.as_ref().is_some_and(|log| log.session.is_some());
+    if config.mapping.locks.session.is_some() && !log_has_ids {
+        return Err(
+            section.error("locks", "has `session`, which needs `session` in [sessions] to match.")
+        );
     }
     if let Some(schema) = section.parsed("audit_schema", parse_schema)? {
         config.mapping.audit_schema = schema;

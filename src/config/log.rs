@@ -15,6 +15,8 @@ pub struct LogMapping {
     pub who: Who,
     /// What a row stands for.
     pub shape: LogShape,
+    /// The id of its session.
+    pub session: Option<ColumnName>,
     /// The workstation or address.
     pub host: Option<ColumnName>,
     /// Its own zone.
@@ -45,8 +47,6 @@ pub enum LogShape {
     Events {
         /// When it happened.
         at: ColumnName,
-        /// The id of its session.
-        session: Option<ColumnName>,
         /// What it means.
         kinds: Option<Kinds>,
     },
@@ -57,8 +57,10 @@ pub enum LogShape {
 pub struct Flag {
     /// The column.
     pub column: ColumnName,
-    /// The values for which it does.
+    /// The values for which it does. An empty one stands for NULL.
     pub values: Vec<String>,
+    /// Those for which it has ended. Without them, every other value but NULL.
+    pub ended: Option<Vec<String>>,
 }
 
 /// A column that says what an event is.
@@ -89,9 +91,39 @@ fn is_listed(list: &[String], plain: &str) -> bool {
 }
 
 impl Flag {
-    /// Whether a session with this value lives.
-    pub fn is_set(&self, value: &str) -> bool {
-        is_listed(&self.values, &plain_value(value))
+    /// One that is 1 while a session lives, and 0 once it has ended.
+    pub fn bit(column: ColumnName) -> Self {
+        Self { column, values: vec!["1".into()], ended: Some(vec!["0".into()]) }
+    }
+
+    /// What it is while a session lives, as in "it was set".
+    pub fn in_words(&self) -> String {
+        match &self.values[..] {
+            [one] if one == "1" => "set".into(),
+            [none] if none.is_empty() => "empty".into(),
+            values => values.join(" or "),
+        }
+    }
+
+    /// Whether a session with this value lives, if the value says.
+    pub fn lives(&self, value: &str) -> Option<bool> {
+        let value = plain_value(value);
+        let has_ended =
+            self.ended.as_ref().map_or(!value.is_empty(), |ended| is_listed(ended, &value));
+        if is_listed(&self.values, &value) { Some(true) } else { has_ended.then_some(false) }
+    }
+
+    fn from_section(section: Section<'_>) -> Result<Option<Self>, ConfigError> {
+        let (values, ended) = (section.list("active_values")?, section.list("ended_values")?);
+        if values.as_ref().is_some_and(Vec::is_empty) {
+            return Err(
+                section.error("active_values", "is empty, so every session would count as ended.")
+            );
+        }
+        Ok(section.column("active")?.map(Self::bit).map(|bit| match values {
+            Some(values) => Self { values, ended, ..bit },
+            None => Self { ended: ended.or(bit.ended), ..bit },
+        }))
     }
 }
 
@@ -113,6 +145,7 @@ impl Default for LogMapping {
             table: TableName(vec!["dbo".into(), "_sessionlog".into()]),
             who: Who::default(),
             shape: LogShape::sign_ins(ColumnName("KIEDY".into())),
+            session: None,
             host: None,
             timezone: None,
             records_activity: false,
@@ -121,9 +154,9 @@ impl Default for LogMapping {
     }
 }
 
-const SESSION_KEYS: [&str; 6] =
-    ["started", "last_seen", "ended", "active", "active_values", "signed_in_only"];
-const EVENT_KEYS: [&str; 6] = ["at", "session", "event", "sign_in", "sign_out", "ignore"];
+const SESSION_KEYS: [&str; 7] =
+    ["started", "last_seen", "ended", "active", "active_values", "ended_values", "signed_in_only"];
+const EVENT_KEYS: [&str; 5] = ["at", "event", "sign_in", "sign_out", "ignore"];
 
 impl LogShape {
     /// A row for each sign-in, and nothing more.
@@ -134,16 +167,6 @@ impl LogShape {
             ended: None,
             active: None,
             signed_in_only: false,
-        }
-    }
-
-    /// Its kinds of event, if sign-ins are paired with sign-outs for want of an id.
-    pub fn paired(&self) -> Option<&Kinds> {
-        match self {
-            Self::Events { session: None, kinds, .. } => {
-                kinds.as_ref().filter(|kinds| !kinds.sign_in.is_empty())
-            }
-            _ => None,
         }
     }
 
@@ -179,16 +202,8 @@ impl LogShape {
             let fault = "needs a column of its own, or every session would count as ended.";
             return Err(section.error("ended", fault));
         }
-        let values = match values(section, "active_values")? {
-            none if none.is_empty() && section.has("active_values") => {
-                let fault = "is empty, so every session would count as ended.";
-                return Err(section.error("active_values", fault));
-            }
-            none if none.is_empty() => vec!["1".into()],
-            values => values,
-        };
         Ok(Self::Sessions {
-            active: section.column("active")?.map(|column| Flag { column, values }),
+            active: Flag::from_section(section)?,
             signed_in_only: section.flag("signed_in_only")?.unwrap_or(false),
             started,
             last_seen,
@@ -218,7 +233,7 @@ impl LogShape {
         let (sign_in, sign_out, ignore) = (list("sign_in")?, list("sign_out")?, list("ignore")?);
         let kinds = column.filter(|_| !seen.is_empty());
         let kinds = kinds.map(|column| Kinds { column, sign_in, sign_out, ignore });
-        Ok(Self::Events { at, session: section.column("session")?, kinds })
+        Ok(Self::Events { at, kinds })
     }
 
     fn idle_keys(&self, section: Section<'_>) -> Vec<&'static str> {
@@ -236,7 +251,10 @@ impl LogShape {
                 has("event") && kinds.is_none(),
                 "event has no effect without sign_in, sign_out or ignore.",
             ),
-            (has("active_values") && !has("active"), "active_values has no effect without active."),
+            (
+                (has("active_values") || has("ended_values")) && !has("active"),
+                "active_values and ended_values have no effect without active.",
+            ),
             (
                 has("records_activity") && self.activity().is_none(),
                 "records_activity has no effect without last_seen or at.",
@@ -247,6 +265,12 @@ impl LogShape {
 }
 
 impl LogMapping {
+    /// Its kinds of event, if sign-ins are paired with sign-outs for want of an id.
+    pub fn paired(&self) -> Option<&Kinds> {
+        let LogShape::Events { kinds: Some(kinds), .. } = &self.shape else { return None };
+        (self.session.is_none() && !kinds.sign_in.is_empty()).then_some(kinds)
+    }
+
     /// Every mapped column, with the key that maps it.
     pub fn columns(&self) -> Vec<(&'static str, &ColumnName)> {
         let shaped = match &self.shape {
@@ -256,20 +280,19 @@ impl LogMapping {
                 ("ended", ended.as_ref()),
                 ("active", active.as_ref().map(|flag| &flag.column)),
             ],
-            LogShape::Events { at, session, kinds } => vec![
-                ("at", Some(at)),
-                ("session", session.as_ref()),
-                ("event", kinds.as_ref().map(|kinds| &kinds.column)),
-            ],
+            LogShape::Events { at, kinds } => {
+                vec![("at", Some(at)), ("event", kinds.as_ref().map(|kinds| &kinds.column))]
+            }
         };
         let all = [(self.who.key(), Some(self.who.column()))].into_iter().chain(shaped);
-        let all = all.chain([("host", self.host.as_ref())]);
+        let all = all.chain([("session", self.session.as_ref()), ("host", self.host.as_ref())]);
         all.filter_map(|(key, column)| Some((key, column?))).collect()
     }
 
     pub(super) fn from_section(section: Section<'_>) -> Result<Self, ConfigError> {
-        let common = ["table", "login", "user_id", "host", "timezone", "records_activity"];
-        let section = section.allow(&[common, SESSION_KEYS, EVENT_KEYS].concat())?;
+        let common =
+            ["table", "login", "user_id", "session", "host", "timezone", "records_activity"];
+        let section = section.allow(&[&common[..], &SESSION_KEYS, &EVENT_KEYS].concat())?;
         let shape = match section.column("at")? {
             Some(at) => LogShape::events(section, at)?,
             None => LogShape::sessions(section)?,
@@ -278,6 +301,7 @@ impl LogMapping {
         Ok(Self {
             table: section.parsed("table", str::parse)?.unwrap_or(Self::default().table),
             who: Who::from_section(section)?.unwrap_or_default(),
+            session: section.column("session")?,
             host: section.column("host")?,
             timezone: section.parsed("timezone", parse_zone)?,
             records_activity: records_activity && shape.activity().is_some(),

@@ -76,7 +76,7 @@ impl Who {
     }
 }
 
-/// The lock table's columns. Its zone is among the [rules](crate::lock::Rules).
+/// The lock table's columns. Its zone and its lifetime are among the [rules](crate::lock::Rules).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LockMapping {
     /// The table.
@@ -89,6 +89,8 @@ pub struct LockMapping {
     pub since: ColumnName,
     /// When its lease runs out.
     pub expires: Option<ColumnName>,
+    /// The id of its own session.
+    pub session: Option<ColumnName>,
 }
 
 impl Default for LockMapping {
@@ -99,14 +101,17 @@ impl Default for LockMapping {
             who: Who::default(),
             since: ColumnName("KIEDY".into()),
             expires: None,
+            session: None,
         }
     }
 }
 
 impl LockMapping {
     pub(super) fn from_section(section: Section<'_>) -> Result<Self, ConfigError> {
-        let section =
-            section.allow(&["table", "key", "login", "user_id", "since", "expires", "timezone"])?;
+        let section = section.allow(&[
+            "table", "key", "login", "user_id", "since", "expires", "session", "lifetime",
+            "timezone",
+        ])?;
         let default = Self::default();
         let mapping = Self {
             table: section.parsed("table", str::parse)?.unwrap_or(default.table),
@@ -114,6 +119,7 @@ impl LockMapping {
             who: Who::from_section(section)?.unwrap_or(default.who),
             since: section.column("since")?.unwrap_or(default.since),
             expires: section.column("expires")?,
+            session: section.column("session")?,
         };
         if mapping.expires.as_ref().is_some_and(|expires| expires.is(&mapping.since.0)) {
             let fault = "is the same column as `since`, so every lock would count as expired.";

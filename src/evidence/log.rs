@@ -25,8 +25,8 @@ impl Reader<'_> {
         for (select, set) in selects.iter().zip(sets) {
             rows.add(&select.outputs, set)?;
         }
-        if let (LogShape::Events { session: Some(id), .. }, true) =
-            (&log.shape, log.records_activity)
+        if let (LogShape::Events { .. }, Some(id), true) =
+            (&log.shape, &log.session, log.records_activity)
         {
             self.add_true_starts(log, id, &mut rows, starts).await?;
         }
@@ -71,16 +71,16 @@ impl Reader<'_> {
                 }
                 selects
             }
-            LogShape::Events { at, session, .. } => {
+            LogShape::Events { at, .. } => {
                 let labels = log.columns().into_iter().filter(|(key, _)| *key != "at");
                 let outputs = labels.map(|(_, column)| Output::Column(column.clone()));
                 let outputs =
                     outputs.chain([Output::Least(at.clone()), Output::Greatest(at.clone())]);
-                let may_be_quiet = session.is_some() && !log.records_activity;
+                let may_be_quiet = log.session.is_some() && !log.records_activity;
                 let filters = recent_and(may_be_quiet.then(|| Filter::All(Vec::new())));
                 let mut selects = each(&Select::outputs(&log.table, outputs), filters);
                 // Pairing needs every sign-in and sign-out, not only the last.
-                if let Some(kinds) = log.shape.paired() {
+                if let Some(kinds) = log.paired() {
                     let paired = Filter::Among(
                         kinds.column.clone(),
                         [&kinds.sign_in[..], &kinds.sign_out].concat(),
@@ -107,20 +107,26 @@ impl Reader<'_> {
                 Filter::AtLeast(ended.clone(), bound(self.zone.unless(log.timezone), self.now));
             is_missing(ended).into_iter().chain([ahead])
         });
-        let is_set = |flag: &Flag| {
+        let may_live = |flag: &Flag| {
             // A column may spell as a digit what the file has as a word, or the other way round.
-            let spellings =
-                ["1", "true", "0", "false"].into_iter().filter(|value| flag.is_set(value));
-            let values =
-                BTreeSet::from_iter(flag.values.iter().cloned().chain(spellings.map(Into::into)));
-            let column = &flag.column;
-            vec![
-                Filter::Among(column.clone(), Vec::from_iter(values)),
-                Filter::Null(column.clone()),
-            ]
+            let among = |listed: &[String], lives| {
+                let spellings = ["1", "true", "0", "false"]
+                    .map(String::from)
+                    .into_iter()
+                    .chain(listed.to_vec());
+                let values =
+                    spellings.filter(|value| !value.is_empty() && flag.lives(value) == Some(lives));
+                Filter::among(&flag.column, BTreeSet::from_iter(values))
+            };
+            let not_ended = match &flag.ended {
+                Some(ended) => Filter::Not(among(ended, false).into()),
+                None => among(&flag.values, true),
+            };
+            let null = (flag.lives("") != Some(false)).then(|| Filter::Null(flag.column.clone()));
+            Vec::from_iter([not_ended].into_iter().chain(null))
         };
         match (active, ended, last_seen) {
-            (Some(flag), ..) => Some(is_set(flag)),
+            (Some(flag), ..) => Some(may_live(flag)),
             (None, Some(_), _) => Some(not_ended.collect()),
             (None, None, Some(last_seen)) if log.records_activity => Some(is_missing(last_seen)),
             (None, None, _) => None,

@@ -41,15 +41,16 @@ impl<'a> LogRows<'a> {
             |column: Option<&'a ColumnName>| Some((column?, place(column?, Output::Greatest)?));
         let (log, zone) = (self.log, self.zone);
         let (who, host) = (find(Some(log.who.column())), find(log.host.as_ref()));
+        let id = find(log.session.as_ref());
         let [first, second, third, fourth] = match &log.shape {
             LogShape::Sessions { started, last_seen, ended, active, .. } => {
                 let flag = active.as_ref().map(|flag| &flag.column);
                 [Some(started), last_seen.as_ref(), ended.as_ref(), flag].map(find)
             }
-            LogShape::Events { at, session, kinds } => [
+            LogShape::Events { at, kinds } => [
                 place(at, Output::Least).map(|place| (at, place)),
                 find(Some(at)),
-                find(session.as_ref()),
+                None,
                 find(kinds.as_ref().map(|kinds| &kinds.column)),
             ],
         };
@@ -68,9 +69,10 @@ impl<'a> LogRows<'a> {
             };
             match &log.shape {
                 LogShape::Sessions { active, signed_in_only, .. } => {
-                    let flag = active.as_ref().zip(text(fourth));
                     let (started, last_seen, ended) = (time(first)?, time(second)?, time(third)?);
-                    let lives = flag.map(|(flag, value)| flag.is_set(&value));
+                    let lives = active
+                        .as_ref()
+                        .and_then(|flag| flag.lives(&text(fourth).unwrap_or_default()));
                     let lives = lives.or((*signed_in_only && ended.is_none()).then_some(true));
                     self.sessions.push(SessionRow {
                         login,
@@ -78,6 +80,7 @@ impl<'a> LogRows<'a> {
                         last_seen,
                         ended,
                         lives,
+                        id: text(id),
                         host: text(host),
                     });
                 }
@@ -88,8 +91,7 @@ impl<'a> LogRows<'a> {
                     if let (Some(kind), Some(last)) =
                         (meaning.unwrap_or(Some(EventKind::Other)), last)
                     {
-                        let (session, host, first) =
-                            (text(third), text(host), first.unwrap_or(last));
+                        let (session, host, first) = (text(id), text(host), first.unwrap_or(last));
                         self.events.push(Events { login, session, host, kind, first, last });
                     }
                 }
@@ -100,8 +102,7 @@ impl<'a> LogRows<'a> {
 
     /// The sessions that the rows make, as they were read at `read_at`.
     pub fn into_sessions(mut self, read_at: Instant) -> Sessions {
-        let grouping =
-            if self.log.shape.paired().is_some() { Grouping::Paired } else { Grouping::ById };
+        let grouping = if self.log.paired().is_some() { Grouping::Paired } else { Grouping::ById };
         self.sessions.extend(grouping.sessions(self.events));
         Sessions::new(self.sessions, self.log.records_activity, read_at)
     }

@@ -73,7 +73,6 @@ impl Logins {
             }
         }
         match values.len() {
-            0 => Filter::Any(Vec::new()),
             many if many > most => Filter::All(Vec::new()),
             _ => Filter::Among(who.column().clone(), values),
         }

@@ -135,6 +135,7 @@ pub fn lock_traces(mapping: &Mapping, rules: &Rules) -> TraceMapping {
         who: Some(mapping.locks.who.clone()),
         timezone: rules.locks_timezone,
         records_activity: false,
+        rows_change: true,
     }
 }
 

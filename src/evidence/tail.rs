@@ -50,10 +50,10 @@ impl Reader<'_> {
         };
 
         let steps = if self.windows.past.is_empty() { 20 } else { 400 };
-        let even = (0..steps).map(|step| length / steps * step);
+        let even = Vec::from_iter((0..steps).map(|step| first + length / steps * step));
         let closer = std::iter::successors(Some(200i64), |back| back.checked_add(back / 3));
-        let ids = closer.take_while(|&back| back < length).chain(even).map(|back| last - back);
-        let ids = ids.map(|id| id.to_string()).collect();
+        let closer = closer.take_while(|&back| back < length).chain([0]).map(|back| last - back);
+        let ids = closer.chain(even.iter().copied()).map(|id| id.to_string()).collect();
         let select = Select::columns(table, [&key, at]).only(Filter::Among(key.clone(), ids));
         let mut rungs = Vec::new();
         for row in self.select(vec![select]).await?.into_iter().flatten() {
@@ -63,7 +63,12 @@ impl Reader<'_> {
         }
         rungs.sort_unstable();
         let disordered = rungs.windows(2).filter(|pair| pair[1].1 + DISORDER < pair[0].1).count();
-        let is_in_order = rungs.len() >= 10 && disordered * 20 <= rungs.len();
+        // Where most keys are missing, several writers may each have a range of their own.
+        let found = rungs.iter().filter(|(id, _)| even.binary_search(id).is_ok()).count();
+        let lowest_is_oldest =
+            rungs.first().zip(rungs.get(rungs.len() / 2)).is_some_and(|(a, b)| a.1 <= b.1);
+        let is_in_order =
+            found * 2 > even.len() && lowest_is_oldest && disordered * 20 <= rungs.len();
         Ok(is_in_order.then_some(Ladder { key, last, rungs }))
     }
 }

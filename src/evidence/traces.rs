@@ -9,7 +9,7 @@ use super::tail::Ladder;
 use super::windows::{Dated, Slice};
 use super::{Reader, bound, numbering_key, time_in};
 use crate::config::{ColumnName, TraceMapping};
-use crate::lock::{Instant, TraceTable, holder_key, plain_key};
+use crate::lock::{Instant, LockRow, TraceTable, holder_key, plain_key};
 use crate::store::{Bound, Filter, MOST_VALUES, Output, Rows, Select, StoreError, Value};
 
 /// How many rows of a long table are held at once.
@@ -68,6 +68,9 @@ impl<'a> Reader<'a> {
             self.zone,
             mapping.timezone,
         );
+        if mapping.rows_change {
+            return self.by_time(mapping, empty).await.map(Arc::new);
+        }
         match known {
             Some(Remembered { tail: None, .. }) => {
                 *memory = known;
@@ -100,7 +103,6 @@ impl<'a> Reader<'a> {
         Ok(traces)
     }
 
-    /// The lock table's rows change, so it is always read by time.
     pub(super) async fn other_locks(
         &mut self,
         locks: &TraceMapping,
@@ -126,7 +128,13 @@ impl<'a> Reader<'a> {
     ) -> Result<TraceTable, StoreError> {
         let mut table = self.table(mapping, empty);
         let newest = Select::columns(&mapping.table, mapping.columns()).only(self.newest(&table));
-        let selects = [newest].into_iter().chain(self.lasts(&table, None)).collect();
+        // Rows that name nobody matter only where they are about a locked document.
+        let is_by_document =
+            mapping.who.is_none() && mapping.rows_change && self.wanted.locks.len() < MOST_VALUES;
+        let selects = match is_by_document {
+            true => self.on_documents(&table),
+            false => [newest].into_iter().chain(self.lasts(&table, None)).collect(),
+        };
         for rows in self.select(selects).await? {
             self.add(&mut table, &rows)?;
         }
@@ -150,14 +158,10 @@ impl<'a> Reader<'a> {
         let mut table = self.table(mapping, empty);
         let mut selects = self.lasts(&table, Some(&ladder));
         // Before a release, a row about the document is found even if it is out of its order.
-        let by_document = mapping.key.as_ref().filter(|key| survey.has_index(&[key]));
-        if let Some(key) = by_document.filter(|_| !self.wanted.is_whole_table) {
-            selects.extend(self.wanted.locks.chunks(MOST_VALUES - 2).map(|locks| {
-                let documents =
-                    Filter::Among(key.clone(), locks.iter().map(|l| l.key.clone()).collect());
-                let rows = Filter::All(vec![documents, self.newest(&table)]);
-                Select::columns(&mapping.table, mapping.columns()).only(rows)
-            }));
+        if !self.wanted.is_whole_table
+            && mapping.key.as_ref().is_some_and(|key| survey.has_index(&[key]))
+        {
+            selects.extend(self.on_documents(&table));
         }
         for rows in self.select(selects).await? {
             self.add(&mut table, &rows)?;
@@ -197,6 +201,19 @@ impl<'a> Reader<'a> {
                 return Ok(resume.zip(lowest));
             }
         }
+    }
+
+    /// Selects of the newest rows about the locked documents.
+    fn on_documents(&self, table: &Table<'_>) -> Vec<Select> {
+        let TraceMapping { table: name, key: Some(key), .. } = table.mapping else {
+            return Vec::new();
+        };
+        let select = |locks: &[LockRow]| {
+            let documents = Filter::among(key, locks.iter().map(|lock| &lock.key));
+            Select::columns(name, table.mapping.columns())
+                .only(Filter::All(vec![documents, self.newest(table)]))
+        };
+        self.wanted.locks.chunks(MOST_VALUES - 1).map(select).collect()
     }
 
     fn newest(&self, table: &Table<'_>) -> Filter {

@@ -37,6 +37,8 @@ pub struct Case {
     pub last_seen: Option<Instant>,
     /// Its keep, while one is running.
     pub keep: Option<Arc<Keep>>,
+    /// See [`LockRow::session_id`].
+    pub(super) session_id: Option<Box<str>>,
     pub(super) rules: Arc<Rules>,
     pub(super) evidence: Option<Arc<HolderEvidence>>,
 }
@@ -59,6 +61,7 @@ impl Case {
             now: board.now,
             zone: board.zone,
             rules: board.rules.clone(),
+            session_id: row.session_id().map(Into::into),
             since,
             row,
             keep,
@@ -116,7 +119,14 @@ impl Case {
     /// Whether this session of the holder's could have taken it.
     pub fn is_candidate(&self, session: &Session) -> bool {
         let known = self.since.zip(self.evidence.as_deref());
-        known.is_some_and(|(since, holder)| could_have_locked(session, since, holder, &self.rules))
+        known.is_some_and(|(since, holder)| match &self.session_id {
+            // An id may be used again.
+            Some(_) => {
+                session.id == self.session_id
+                    && session.ended().is_none_or(|end| end + DRIFT >= since)
+            }
+            None => could_have_locked(session, since, holder, &self.rules),
+        })
     }
 
     /// The sessions that tell its story, by their start: its candidates, or else the last one
@@ -135,6 +145,7 @@ impl Case {
         if told.is_empty() {
             told.extend(earlier.last());
         }
+        told.retain(|session| is_earlier(session));
         let (first, rest) = later.split_at(later.len().min(MOST_SESSIONS / 2));
         told.extend(first.iter().chain(&rest[rest.len().saturating_sub(MOST_SESSIONS / 2)..]));
         told

@@ -72,6 +72,7 @@ fn of_one_id(events: &[Events]) -> Option<SessionRow> {
         last_seen: Some(newest.last),
         ended: (has_id && newest.kind == EventKind::SignOut).then_some(newest.last),
         lives: None,
+        id: newest.session.clone(),
         host: host.cloned(),
     })
 }

@@ -72,6 +72,8 @@ pub enum Finding {
     Traced(Verdict),
     /// The lease ran out then.
     LeaseExpired(Instant),
+    /// The application's lifetime for locks ran out then.
+    Lapsed(Instant),
     /// The sessions that could have taken it are over.
     Over(Ending),
     /// The lock is younger than the threshold.
@@ -132,6 +134,7 @@ impl Finding {
                 Verdict::Kept
             }
             Self::LeaseExpired(_)
+            | Self::Lapsed(_)
             | Self::Over(_)
             | Self::Silent(_)
             | Self::LeftActivity

@@ -208,9 +208,13 @@ impl<'a> Presence<'a> {
         self.log_coverage.missed > self.log_coverage.shown && missed.count() >= 2
     }
 
-    /// The newest trace on a document that can be this holder's.
+    /// The newest trace on a document that can be this holder's. A colleague who runs into the lock
+    /// is not working on it, but a login that never signs in may be the holder's device.
     pub fn on_document(&self, document: &str, login: &str) -> Option<Trace> {
-        let traces = self.tables.iter().filter_map(|table| table.on_document(document, login));
+        let is_colleague =
+            |by: &str| self.evidence.log.iter().any(|log| !log.sessions.of(by).is_empty());
+        let counts = |by: &str| by == login || !is_colleague(by);
+        let traces = self.tables.iter().filter_map(|table| table.on_document(document, counts));
         traces.max_by_key(|trace| trace.at_latest)
     }
 

@@ -17,6 +17,8 @@ pub struct LockRow {
     pub since: Option<Stamp>,
     /// When its lease runs out, in lock tables that hold leases.
     pub expires: Option<Stamp>,
+    /// The id of its own session, in lock tables that name it.
+    pub session: Option<Box<str>>,
     /// The holder's login, where the table has only their id.
     pub resolved_login: Option<Box<str>>,
 }
@@ -30,6 +32,12 @@ impl LockRow {
     /// A number that is the same for rows that are [one lock](Self::is_same_lock).
     pub fn id(&self) -> u64 {
         FixedState::default().hash_one((&self.key, &self.login, &self.since))
+    }
+
+    /// The id of its own session as its [key](holder_key), unless it is missing or a placeholder.
+    pub fn session_id(&self) -> Option<String> {
+        let id = holder_key(self.session.as_deref()?.trim());
+        id.contains(|c| c != '0' && c != '-').then_some(id)
     }
 
     /// The holder's login, for scripts and records.

@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::candidates::Candidates;
+use super::candidates::{Candidates, could_have_locked};
 use super::presence::HolderEvidence;
 use super::session::{DRIFT, GRACE};
 use super::{Case, Doubt, Ending, Finding, Instant, Rules, Session, Time, Verdict, Zone};
@@ -82,9 +82,19 @@ fn first_row_that_fits(case: &Case, candidates: &Candidates) -> Finding {
     if let Some(finding) = facts.traced() {
         return finding;
     }
-    // 4. The lease has run out.
+    // 4. Its lease or its lifetime has run out.
     if let Some(end) = lease_end {
         return Finding::LeaseExpired(end);
+    }
+    let unsure = if matches!(lease_zone, Zone::Named(_)) {
+        TimeDelta::zero()
+    } else {
+        lease_zone.lead_over_utc(now) + margin
+    };
+    if let Some(end) =
+        rules.lifetime.map(|lifetime| since + lifetime).filter(|&end| end + unsure <= now)
+    {
+        return Finding::Lapsed(end);
     }
     // 5. Its sessions are over.
     let over = facts.over();
@@ -141,19 +151,32 @@ impl Facts<'_> {
             Candidates { any_open: true, .. } => return None,
             Candidates { closed_heard: Some(_), .. } => Ending::Closed,
             Candidates { last_end: Some(end), .. } => Ending::SignedOut(end),
-            _ if holder.signed_in_only && holder.read_at - self.since > idle_after => {
-                Ending::Absent
-            }
+            _ if holder.signed_in_only && self.is_absent() => Ending::Absent,
             _ => return None,
         };
         let just_heard = self.candidates.closed_heard >= Some(holder.read_at - idle_after);
         Some(if !holder.log_is_credible {
             Err(Doubt::LogMissesPeople)
+        } else if self.case.session_id.is_some() && !just_heard {
+            Ok(ending)
         } else if just_heard || self.is_young && holder.is_around(self.since) {
             Err(Doubt::StillAround(ending))
         } else {
             self.check_lock_clock().map(|()| ending)
         })
+    }
+
+    /// Whether its having no candidate among those signed in means that its session is over.
+    fn is_absent(&self) -> bool {
+        let Self { case, since, holder, rules, .. } = *self;
+        match case.session_id {
+            // If they have a row that could be its session, the ids may be of different kinds.
+            Some(_) => !holder
+                .sessions
+                .iter()
+                .any(|session| could_have_locked(session, since, holder, rules)),
+            None => holder.read_at - since > rules.idle_after,
+        }
     }
 
     fn seen(&self) -> Option<Finding> {

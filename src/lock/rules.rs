@@ -22,6 +22,8 @@ pub struct Rules {
     pub timezone: Option<Tz>,
     /// The lock table's own zone. Setting it vouches for that table's clock.
     pub locks_timezone: Option<Tz>,
+    /// The application's own rule that a lock lapses after this long.
+    pub lifetime: Option<TimeDelta>,
     /// The most locks that are read at once. Past it, the oldest are.
     pub most_locks: u32,
 }
@@ -36,6 +38,7 @@ impl Default for Rules {
             protected_logins: Vec::new(),
             timezone: None,
             locks_timezone: None,
+            lifetime: None,
             most_locks: 250_000,
         }
     }

@@ -37,6 +37,9 @@ impl Case {
             ),
             Finding::Traced(_) => self.trace.iter().map(|trace| self.traced(trace)).collect(),
             Finding::LeaseExpired(end) => format!("Its lease ran out {}.", self.at(end)),
+            Finding::Lapsed(end) => {
+                format!("By the application's own rule, it lapsed {}.", self.at(end))
+            }
             Finding::Over(Ending::SignedOut(end)) => format!(
                 "Signed out {}, {} after taking the lock.",
                 self.at(end),
@@ -73,6 +76,9 @@ impl Case {
     fn traced(&self, trace: &Trace) -> String {
         let ago = self.ago(trace.at);
         let sign = match &trace.origin {
+            Origin::Table(table) | Origin::Document(table) if trace.at > self.now + DRIFT => {
+                format!("{table} has it in use until {}", self.time(trace.at))
+            }
             Origin::OtherLock => format!("The holder locked another document {ago} ago"),
             Origin::Table(table) => format!("The holder was at work {ago} ago, says {table}"),
             Origin::Document(_) => format!("This document was worked on {ago} ago"),

@@ -13,6 +13,9 @@ pub(super) const GRACE: TimeDelta = TimeDelta::minutes(1);
 /// How far apart two machines' clocks may be.
 pub const DRIFT: TimeDelta = TimeDelta::minutes(5);
 
+/// How soon after its end a session that is renewed begins again.
+const RENEWAL: TimeDelta = TimeDelta::seconds(2);
+
 /// How long an open session with no activity on record can still be believed to live.
 pub const LONGEST_SESSION: TimeDelta = TimeDelta::days(30);
 
@@ -29,6 +32,8 @@ pub struct SessionRow {
     pub ended: Option<Instant>,
     /// Whether it lives, where a flag or the row's very existence says.
     pub lives: Option<bool>,
+    /// Its id.
+    pub id: Option<String>,
     /// The workstation or address.
     pub host: Option<String>,
 }
@@ -59,6 +64,8 @@ pub struct Session {
     pub state: State,
     /// The workstation or address.
     pub host: Option<Box<str>>,
+    /// Its id, as its [key](holder_key).
+    pub id: Option<Box<str>>,
     /// When its holder next signed in at the same workstation.
     pub replaced: Option<Instant>,
     /// Whether the log follows its activity, so that silence after `last_seen` means something.
@@ -68,7 +75,7 @@ pub struct Session {
 impl Session {
     /// Interprets a row that was read at `read_at`. A row that was never heard of is no session.
     fn read(row: SessionRow, records_activity: bool, read_at: Instant) -> Option<Self> {
-        let SessionRow { started, last_seen, ended, lives, host, .. } = row;
+        let SessionRow { started, last_seen, ended, lives, id, host, .. } = row;
         // Up to a minute after the start it is only the sign-in; before it, a placeholder.
         let last_seen = last_seen.filter(|&seen| started.is_none_or(|start| seen > start + GRACE));
         let ended = ended.filter(|&end| {
@@ -87,6 +94,7 @@ impl Session {
                 (None, None) => State::Open,
             },
             host: host.as_deref().map(str::trim).filter(|host| !host.is_empty()).map(Into::into),
+            id: id.map(|id| holder_key(&id).into()),
             replaced: None,
             followed: records_activity,
         })
@@ -176,10 +184,46 @@ impl Sessions {
     }
 }
 
+/// A session that ends at the instant when the next begins at its workstation has been renewed.
+fn joined(sessions: Vec<Session>) -> Vec<Session> {
+    let (mut joined, mut last_at) = (Vec::<Session>::with_capacity(sessions.len()), HashMap::new());
+    for session in sessions {
+        let place = last_at.entry(session.host.clone()).or_insert(usize::MAX);
+        let is_renewed = |before: &&mut Session| {
+            let ends_then = before
+                .ended()
+                .zip(session.started)
+                .is_some_and(|(end, start)| (start - end).abs() <= RENEWAL);
+            // After a crash, the application may close the old session at the new sign-in.
+            ends_then
+                && before.id.is_none()
+                && before
+                    .activity()
+                    .zip(session.started)
+                    .is_none_or(|(seen, start)| start - seen <= DRIFT * 3)
+        };
+        match joined.get_mut(*place).filter(is_renewed) {
+            Some(before) => {
+                *before = Session {
+                    started: before.started,
+                    last_seen: session.last_seen.or(before.last_seen.and(session.started)),
+                    ..session
+                }
+            }
+            None => {
+                *place = joined.len();
+                joined.push(session);
+            }
+        }
+    }
+    joined
+}
+
 /// Sorts one login's sessions, and tells each when the next began at its workstation.
 fn in_order(mut sessions: Vec<Session>) -> Vec<Session> {
     sessions.sort_unstable();
     sessions.dedup();
+    let mut sessions = joined(sessions);
     let mut next_at: HashMap<String, Instant> = HashMap::new();
     for session in sessions.iter_mut().rev() {
         if let (Some(host), Some(started)) = (&session.host, session.started) {

@@ -123,10 +123,13 @@ impl TraceTable {
         times.map(move |&at| self.trace(at, origin.clone()))
     }
 
-    /// The newest trace on a document that is this login's or nobody's. Whoever else looks at a
-    /// locked document is not working on it.
-    pub(super) fn on_document(&self, document: &str, login: &str) -> Option<Trace> {
-        let theirs = |by: &Option<String>| by.as_ref().is_none_or(|by| by == login);
+    /// The newest trace on a document that names nobody, or a login that passes the test.
+    pub(super) fn on_document(
+        &self,
+        document: &str,
+        counts: impl Fn(&str) -> bool,
+    ) -> Option<Trace> {
+        let theirs = |by: &Option<String>| by.as_deref().is_none_or(&counts);
         let rows = self.by_document.get(document)?.iter().filter(|(by, _)| theirs(by));
         Some(self.trace(*rows.map(|(_, at)| at).max()?, Origin::Document(self.name.clone()?)))
     }

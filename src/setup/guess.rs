@@ -7,8 +7,18 @@ use crate::config::{ColumnName, plain_value};
 use crate::store::Kind;
 
 pub const LOCK_TABLE: &[&str] = &["_edit", "editlock", "locks", "blokad", "lock", "edit"];
-pub const LOG_TABLE: &[&str] =
-    &["_sessionlog", "sessionlog", "session", "sesj", "logowan", "login"];
+pub const LOG_TABLE: &[&str] = &[
+    "_sessionlog",
+    "sessionlog",
+    "session",
+    "sesj",
+    "logowan",
+    "login",
+    "logon",
+    "signin",
+    "zalogowan",
+    "online",
+];
 
 pub const KEY: &[&str] =
     &["refno", "document", "dokument", "resource", "record", "rekord", "doc", "key"];
@@ -53,6 +63,8 @@ pub const LAST_SEEN: &[&str] = &[
     "last",
     "odswiez",
 ];
+pub const CHANGED: &[&str] =
+    &["modyf", "modif", "zmian", "zmien", "chang", "updat", "aktualiz", "edyc", "mod", "upd"];
 pub const ENDED: &[&str] = &[
     "wylog", "logout", "logoff", "signout", "koniec", "zakoncz", "ended", "endtime", "enddate",
     "closed", "end", "do",
@@ -132,6 +144,8 @@ pub const NOT_A_FLAG: &[&str] = &[
     "ostat", "last", "latest", "biez", "current", "konto", "konta", "account", "archiw", "archiv",
     "dzis", "today", "okno", "window", "focus",
 ];
+/// A flag of these may drop during a break.
+pub const PRESENCE: &[&str] = &["online", "obecn", "presen"];
 /// States in which a session lives on.
 pub const DORMANT: &[&str] = &[
     "idle", "bezczyn", "uspi", "sleep", "away", "zawiesz", "suspend", "wstrzym", "pause", "przerw",
@@ -242,9 +256,9 @@ pub fn is_plain_flag(name: &str, values: &[String]) -> bool {
     let says_ended = |text: &str| rank(text, HAS_ENDED).is_some();
     let says_alive = |text: &str| !says_ended(text) && rank(text, LIVES).is_some();
     let is_among =
-        |words: [&str; 5]| matches!(values, [value] if words.contains(&&*plain_value(value)));
-    says_alive(name) && is_among(["1", "t", "y", "tak", "yes"])
-        || says_ended(name) && is_among(["0", "n", "f", "nie", "no"])
+        |words: [&str; 6]| matches!(values, [value] if words.contains(&&*plain_value(value)));
+    says_alive(name) && is_among(["1", "-1", "t", "y", "tak", "yes"])
+        || says_ended(name) && is_among(["0", "", "n", "f", "nie", "no"])
         || values.iter().any(|value| says_alive(value))
 }
 
@@ -281,12 +295,6 @@ impl Picker {
         }));
         ranked.sort_by_key(|&(preference, rank, _)| (preference, rank));
         ranked.into_iter().map(|(.., name)| name.clone()).collect()
-    }
-
-    /// The first column of this kind, whatever its name.
-    pub fn any(&mut self, kind: Kind) -> Option<ColumnName> {
-        let index = self.0.iter().position(|column| column.1 == kind)?;
-        Some(self.0.remove(index).0)
     }
 
     /// The columns of these kinds that are left.

@@ -159,7 +159,7 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Entry> {
             login: row.get("login")?,
             since: stamp("since")?,
             expires: stamp("expires")?,
-            resolved_login: None,
+            ..LockRow::default()
         },
         whole_row: present(row, "whole_row", |text| serde_json::from_str(text).ok())?,
         verdict: row.get("verdict")?,

@@ -47,6 +47,8 @@ pub enum Filter {
     All(Vec<Filter>),
     /// One of these holds.
     Any(Vec<Filter>),
+    /// This is false, which a comparison with NULL never is.
+    Not(Box<Filter>),
     /// The column has no value.
     Null(ColumnName),
     /// It is this or more.
@@ -55,7 +57,7 @@ pub enum Filter {
     Below(ColumnName, Bound),
     /// It is no greater than the second column.
     NotAbove(ColumnName, ColumnName),
-    /// It is one of these, of which there are some, in any letter case.
+    /// It is one of these, in any letter case.
     Among(ColumnName, Vec<String>),
 }
 
@@ -217,10 +219,16 @@ impl Filter {
         Self::All([Self::AtLeast(column.clone(), from)].into_iter().chain(below).collect())
     }
 
+    /// The rows whose column is one of these.
+    pub fn among(column: &ColumnName, values: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self::Among(column.clone(), values.into_iter().map(Into::into).collect())
+    }
+
     /// The most parameters that it takes.
     pub fn values(&self) -> usize {
         match self {
             Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::values).sum(),
+            Self::Not(filter) => filter.values(),
             Self::Null(_) | Self::NotAbove(..) => 0,
             Self::AtLeast(..) | Self::Below(..) => 1,
             Self::Among(_, values) => values.len(),
@@ -242,6 +250,9 @@ impl Filter {
         Ok(Some(match self {
             Self::All(parts) => return join(parts, " AND ", None),
             Self::Any(parts) => join(parts, "\n   OR ", Some("1 = 1"))?.unwrap_or("1 = 0".into()),
+            Self::Not(filter) => {
+                format!("NOT ({})", filter.render(dialect)?.unwrap_or("1 = 1".into()))
+            }
             Self::Null(column) => format!("{} IS NULL", dialect.column(column)?),
             Self::AtLeast(column, bound) => {
                 format!("{} >= {}", dialect.column(column)?, dialect.bound(column, *bound, false)?)
@@ -250,6 +261,7 @@ impl Filter {
                 format!("{} < {}", dialect.column(column)?, dialect.bound(column, *bound, true)?)
             }
             Self::NotAbove(a, b) => format!("{} <= {}", dialect.column(a)?, dialect.column(b)?),
+            Self::Among(_, values) if values.is_empty() => "1 = 0".into(),
             Self::Among(column, values) => dialect.among(column, values)?,
         }))
     }

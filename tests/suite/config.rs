@@ -78,7 +78,7 @@ fn errors_give_the_line_and_the_fix() {
         ("[locks]\nexpires = 'kiedy'", "every lock would count as expired"),
         ("[sessions]\nended = 'KIEDY'", "every session would count as ended"),
         ("[sessions]\nat = 'A'\nended = 'B'", "line 3: `ended` is for one row a session"),
-        ("[sessions]\nsession = 'A'", "Set `at`"),
+        ("[sessions]\nevent = 'A'", "Set `at`"),
         ("[profiles.unused]\nread_only = 'yes'", "line 2: `read_only` must be true or false"),
     ] {
         let error = parse(text, None).unwrap_err();

@@ -199,6 +199,47 @@ fn a_lease_in_utc_and_one_that_is_a_placeholder() {
 }
 
 #[test]
+fn a_sign_of_life_wherever_the_site_keeps_it() {
+    let silent = "INSERT INTO _edit VALUES (1, 'biuro2', @185); INSERT INTO _users VALUES (77, 'biuro2', NULL);
+                  INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @240, @180, NULL, 'PC');";
+    let mut without = among_colleagues(Shape::Full, silent);
+    without.init();
+    assert!(without.orphans().contains(&"1".into()));
+    for sign in [
+        "ALTER TABLE _edit ADD LAST_HEARTBEAT DATETIME; UPDATE _edit SET LAST_HEARTBEAT = iif(REFNO = 1, @1, KIEDY)",
+        "ALTER TABLE _edit ADD EXPIRES_AT DATETIME; UPDATE _edit SET EXPIRES_AT = iif(REFNO = 1, @-9, KIEDY)",
+        "ALTER TABLE _users ADD LAST_ACTIVITY DATETIME; UPDATE _users SET LAST_ACTIVITY = @1 WHERE ID = 77",
+        "ALTER TABLE _sessionlog ADD LAST_PING DATETIME; UPDATE _sessionlog SET LAST_PING = @1 WHERE LOGIN = 'biuro2'",
+        "CREATE TABLE dpmag (REFNO INTEGER PRIMARY KEY, NUMER TEXT, KIEDY_MOD DATETIME); INSERT INTO dpmag VALUES (1, 'WZ 1', @1)",
+        "CREATE TABLE skany (ID INTEGER PRIMARY KEY, OPERATOR TEXT, DATA DATETIME, ZAPISANO DATETIME);
+         INSERT INTO skany VALUES (1, 'biuro2', '2020-01-01 00:00:00', @4)",
+        "CREATE TABLE _dziennik (LOGIN TEXT, USER_ID INT, KIEDY DATETIME);
+         INSERT INTO _dziennik VALUES ('rampa', NULL, @9), (NULL, 77, @4)",
+        "INSERT INTO _revision VALUES (NULL, 1, 'SCANNER_API', @4)",
+        "INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @150, @1, NULL, 'PC2'); ALTER TABLE _edit ADD ID_SESJI INT;
+         UPDATE _edit SET ID_SESJI = (SELECT max(ID) FROM _sessionlog AS s WHERE s.LOGIN = _edit.LOGIN AND (s.KIEDY <= _edit.KIEDY OR REFNO = 1))",
+        // Each writer has its own range of keys.
+        "CREATE TABLE _dziennik (ID INTEGER PRIMARY KEY, LOGIN TEXT, KIEDY DATETIME);
+         WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
+         INSERT INTO _dziennik SELECT 1000000 + i, 'rampa', datetime(@20001, i || ' minutes') FROM n;
+         INSERT INTO _dziennik VALUES (1, 'rampa', @90000), (2, 'biuro2', @4)",
+    ] {
+        assert_spared(among_colleagues(Shape::Full, &format!("{silent}{sign}")));
+    }
+}
+
+#[test]
+fn a_state_that_init_has_not_seen_ends_no_session() {
+    let mut program = among_colleagues(Shape::Letters, "");
+    program.init();
+    program.at_site(
+        "INSERT INTO _edit VALUES (1, 'biuro2', @200), (2, 'biuro3', @200);
+         INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @240, 'U', 'PC'), (NULL, 'biuro3', @240, 'Z', 'PC')",
+    );
+    assert_eq!(["1", "2"].map(|refno| program.orphans().contains(&refno.into())), [false, true]);
+}
+
+#[test]
 fn the_likeliest_logs_free_their_stuck_locks() {
     for (shape, rows) in [
         (Shape::Flag, "(NULL, 'biuro2', @300, 0, 'PC')"),

@@ -49,14 +49,15 @@ fn no_lock_in_use_is_orphaned_whatever_the_shape_the_drift_or_the_zone() {
             site.write(&program, &firm);
             let (robbed, ..) = score(&program, &firm);
             live += firm.locks.iter().filter(|lock| lock.is_live).count();
-            if !robbed.is_empty() {
+            for refno in robbed {
+                let shown = program.on_sandbox(&format!("show {refno}")).out;
                 harm.push(format!(
-                    "seed {seed}, day {day} of {hours:?}, {site:?}: {robbed:?} by {settings}"
+                    "seed {seed}, day {day} of {hours:?}, {site:?}\n{settings}\n{shown}"
                 ));
             }
         }
     }
-    println!("{sites} sites, {live} locks in use, orphaned at {}", harm.len());
+    println!("{sites} sites, {live} locks in use, {} of them orphaned", harm.len());
     assert!(harm.is_empty() && live > 0, "{}", harm.join("\n\n"));
 }
 
@@ -69,7 +70,7 @@ fn init_alone_makes_a_useful_site_of_each_shape_that_shows_anything() {
         (Shape::Unnamed, 70, r#"login = "F1"; started = "F2"; last_seen = "F3"; ended = "F4"; records_activity = true"#),
         (Shape::Flag, 75, r#"started = "KIEDY"; active = "AKTYWNA"; host"#),
         (Shape::ClosedFlag, 75, r#"active = "IsClosed"; active_values = ["0"]"#),
-        (Shape::Letters, 75, r#"active = "ZNACZNIK"; active_values = ["B"]"#),
+        (Shape::Letters, 75, r#"active = "ZNACZNIK"; active_values = ["B"]; ended_values = ["P", "Z"]"#),
         (Shape::SignedInOnly, 60, "signed_in_only = true"),
         (Shape::InAndOut, 15, r#"sign_in = ["Zalogowanie"]; sign_out = ["Wylogowanie"]; ignore = ["Błędne hasło"]"#),
         (Shape::Codes, 5, r#"event = "KOD"; sign_in = ["10"]; sign_out = ["20"]"#),
@@ -139,6 +140,8 @@ fn init_finds_each_tables_zone_and_doctor_names_one_that_has_changed() {
             doctor.out
         );
     }
+    let settings = site([0, 0, 420]).program(&firm).init();
+    assert!(settings.contains(r#"login = "LOGIN"; timezone = "Etc/GMT+5""#), "{settings}");
     assert!(site([120; 3]).program(&firm).init().starts_with(r#"timezone = "UTC""#));
 }
 

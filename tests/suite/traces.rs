@@ -1,5 +1,6 @@
 //! The rows of the rule that rest on traces, flags and the locks' clock.
 
+use chrono::TimeDelta;
 use lockdesk::lock::Verdict::{self, Active, Fresh, Idle, Orphaned, Unverified};
 use lockdesk::lock::{Board, Rules, Stamp};
 
@@ -27,6 +28,10 @@ fn unproven_clock(scene: Scene) -> Scene {
     Scene { rules: Rules { locks_timezone: None, ..in_utc() }, ..scene }
 }
 
+fn lapsing(scene: Scene) -> Scene {
+    Scene { rules: Rules { lifetime: Some(TimeDelta::minutes(30)), ..in_utc() }, ..scene }
+}
+
 fn dated(day: &str) -> Scene {
     let mut scene = Scene::new(0).sessions(&[[3000, 2000, 1000]]).somebody_seen(0);
     scene.locks[0].since = Some(Stamp(format!("{day} 00:00:00")));
@@ -52,9 +57,17 @@ fn stories() -> Vec<(&'static str, Scene, Verdict)> {
         ("nor for one after it fell silent", crashed().sessions(&[[100, 90, NO]]).traced(2), Active),
         ("a trace before the sign-out", Scene::new(200).sessions(&[[240, 30, 30]]).on_document(40), Orphaned),
         ("a trace after the sign-out", Scene::new(200).sessions(&[[240, 30, 30]]).on_document(20), Idle),
+        ("a colleague runs into the lock", crashed().on_document_by("anybody", 2), Orphaned),
+        ("a device changes the document", crashed().on_document_by("skaner_api", 2), Active),
+        ("a session that is renewed", Scene::new(200).on("PC1", [240, 181, 180]).on("PC1", [180, 121, 120]).on("PC1", [120, 1, NO]), Active),
+        ("one that is closed at the next sign-in", Scene::new(200).on("PC1", [240, 195, 120]).on("PC1", [120, 1, NO]), Orphaned),
         ("a look-alike is at work", crashed().traced_by(r"FIRMA\magazyn4", 2), Unverified),
         ("a longer login is somebody else", crashed().traced(300).traced_by("magazyn41", 2), Orphaned),
         ("activity that only protects", Scene { records_activity: false, ..crashed() }, Unverified),
+
+        ("its lifetime has run out", lapsing(Scene::new(31)), Orphaned),
+        ("its lifetime is running", lapsing(Scene::new(29)), Fresh),
+        ("it has run out, but work goes on", lapsing(Scene::new(31).on_document(2)), Fresh),
 
         ("the flag is unset", flagged(200).flagged(HOLDER, 240, false), Orphaned),
         ("the flag is set", flagged(200).flagged(HOLDER, 240, true), Unverified),

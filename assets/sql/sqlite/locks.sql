@@ -1,5 +1,6 @@
 {#- The locks. Named ones are about to be released, so they come with their whole rows. -#}
-SELECT l.{{ locks.key }}, l.{{ locks.login }}, l.{{ locks.since }}, {{ "l." ~ locks.expires if locks.expires else "NULL" }}
+SELECT l.{{ locks.key }}, l.{{ locks.login }}, l.{{ locks.since }}, {{ "l." ~ locks.expires if locks.expires else "NULL" }},
+       {{ "l." ~ locks.session if locks.session else "NULL" }}
        {{- ", l.*" if named }}
 FROM {{ locks.table }} AS l
 {% if named %}

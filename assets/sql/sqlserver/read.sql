@@ -5,7 +5,8 @@
 SELECT {{ "TOP (" ~ most ~ ") " if not keys }}{{ text("l." ~ locks.key.name, 900) }} AS lock_key,
        {{ text("l." ~ locks.login.name) }} AS lock_login,
        {{ token("l." ~ locks.since.name, locks.since) }} AS since,
-       {{ token("l." ~ locks.expires.name, locks.expires) if locks.expires else text("NULL") }} AS expires
+       {{ token("l." ~ locks.expires.name, locks.expires) if locks.expires else text("NULL") }} AS expires,
+       {{ text("l." ~ locks.session.name if locks.session else "NULL", 400) }} AS session_id
 {# Named locks are about to be released, so the journal gets their whole rows. #}
 {% for column in locks.columns if keys %}
   {% set value = "l." ~ column.name %}

@@ -190,10 +190,14 @@ fn mapped(draft: &mut Draft) -> impl Iterator<Item = &mut Section> {
 fn value(key: &str, text: &str) -> Option<Value> {
     match text {
         "" | "-" => None,
-        _ if ["sign_in", "sign_out", "ignore", "active_values", "name", "text"].contains(&key) => {
+        _ if ["sign_in", "sign_out", "ignore", "active_values", "ended_values", "name", "text"]
+            .contains(&key) =>
+        {
             Some(Vec::from_iter(text.split(',').map(str::trim)).into())
         }
-        "true" | "false" if ["signed_in_only", "records_activity"].contains(&key) => {
+        "true" | "false"
+            if ["signed_in_only", "records_activity", "rows_change"].contains(&key) =>
+        {
             Some((text == "true").into())
         }
         _ => Some(text.into()),

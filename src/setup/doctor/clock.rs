@@ -62,6 +62,16 @@ pub(super) fn zones(checks: &mut Checks, past: &Past, log: Option<&TraceSample>)
             checks.add(Status::Fail, "zones", finding, [fix]);
         }
     }
+    let offset = |zone: Zone| *zone.local(past.now).offset();
+    let differs =
+        past.rules.locks_timezone.filter(|&own| offset(Zone::Named(own)) != offset(past.zone));
+    if let (Some(own), Some(ZoneProof::Unclear)) = (differs, proofs.first()) {
+        checks.warn(
+            "zones",
+            format!("The locks are read in {own}, unlike the site, and nothing bears that out. A wrong zone here releases locks that are in use."),
+            "Open a document, and see that `lockdesk list` gives its lock the right age.",
+        );
+    }
     if let (None, Some(ZoneProof::Confirmed), Zone::Named(zone)) =
         (past.rules.locks_timezone, proofs.first(), past.zone)
     {

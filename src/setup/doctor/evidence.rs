@@ -35,8 +35,8 @@ pub(super) async fn check(checks: &mut Checks, desk: &Desk, look: &Look) -> Resu
         let times = log.rows.iter().map(|(_, time)| past.zone.unless(log.timezone).instant(*time));
         times.filter(|&at| at < past.now + TraceTable::FURTHEST_AHEAD).max()
     });
-    if times.is_some() {
-        log_is_written(checks, board, newest);
+    if let Some(log) = desk.mapping.sessions.as_ref().filter(|_| times.is_some()) {
+        log_is_written(checks, board, newest, log.records_activity);
         holders(checks, board);
     }
     for traces in desk.mapping.context.traces() {
@@ -71,7 +71,12 @@ async fn session_log(
     } else {
         checks.pass("session log", format!("{} can be read.", log.table));
     }
-    for fault in &log.idle_keys {
+    let is_unused = log.session.is_some()
+        && desk.mapping.locks.session.is_none()
+        && matches!(log.shape, LogShape::Sessions { .. });
+    let unused =
+        is_unused.then_some("session has no effect without at, or without session in [locks].");
+    for fault in log.idle_keys.iter().chain(&unused) {
         checks.add(
             Status::Fail,
             "session log",
@@ -84,7 +89,7 @@ async fn session_log(
     let columns =
         Vec::from_iter([time].into_iter().chain(log.shape.activity().filter(|&seen| seen != time)));
     let rows = sample.times(&past.logins, &log.who, &columns);
-    Ok(TraceSample { table: log.table.clone(), timezone: log.timezone, rows })
+    Ok(TraceSample { table: log.table.clone(), timezone: log.timezone, is_witness: false, rows })
 }
 
 fn report(checks: &mut Checks, name: &'static str, Proof { standing, finding }: Proof) {
@@ -140,7 +145,7 @@ async fn trace_table(
     let is_long = sample.rows.len() >= 10_000;
     if is_long
         && !survey.has_index(&[at])
-        && numbering_key(&*desk.catalogue, table, &survey).await?.is_none()
+        && (traces.rows_change || numbering_key(&*desk.catalogue, table, &survey).await?.is_none())
     {
         let fix = desk.catalogue.index_statement(table, at, &traces.columns()[1..]);
         checks.add(
@@ -153,7 +158,12 @@ async fn trace_table(
     Ok(())
 }
 
-fn log_is_written(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
+fn log_is_written(
+    checks: &mut Checks,
+    board: &Board,
+    newest: Option<Instant>,
+    records_activity: bool,
+) {
     let fix = "Check the mapping and timezone, and that the application still writes the log.";
     let newest_lock =
         board.cases.iter().filter_map(|case| case.since).filter(|&at| at <= board.now).max();
@@ -166,7 +176,7 @@ fn log_is_written(checks: &mut Checks, board: &Board, newest: Option<Instant>) {
             format!("{finding}, though locks have been taken since."),
             [fix],
         );
-    } else if board.now - newest >= RECENT {
+    } else if records_activity && board.now - newest >= RECENT {
         checks.warn(
             "log activity",
             format!("{finding}. That is wrong if people are at work now."),

@@ -52,7 +52,7 @@ impl Past {
         rows.for_each(|(login, at)| times.entry(login).or_default().push(at));
         times.values_mut().for_each(|times| times.sort_unstable());
         let oldest = times.values().filter_map(|times| times.first()).min();
-        let others = self.traces.iter().filter(|sample| sample.table != *table);
+        let others = self.witnesses().filter(|sample| sample.table != *table);
         let mut moments = Vec::from_iter(others.flat_map(|sample| self.moments_of(sample)));
         moments.retain(|moment| Some(&moment.at) >= oldest);
 

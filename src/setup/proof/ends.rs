@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 
 use super::{Bar, LogTrial, Moment, Proof, Standing, Tally};
 use crate::config::{ColumnName, Kinds};
-use crate::lock::{DRIFT, EventKind, Events, Session, holder_key};
+use crate::lock::{EventKind, Events, Session, holder_key};
 use crate::setup::guess::{self, rank};
 
 /// An end that is further ahead than this is a placeholder for none.
@@ -20,10 +20,9 @@ impl LogTrial<'_> {
     pub fn ended(&self, column: &ColumnName) -> Proof {
         let (now, zone) = (self.past.now, self.past.zone.unless(self.log.timezone));
         let ends = self.sample.times(&self.past.logins, &self.log.who, &[column]);
-        let is_ahead =
-            |(_, end): &&_| (now + DRIFT..now + PLACEHOLDER).contains(&zone.instant(*end));
+        let is_ahead = |(_, end): &&_| (now..now + PLACEHOLDER).contains(&zone.instant(*end));
         let ahead = ends.iter().filter(is_ahead).count();
-        if ahead > 0
+        if ahead > 1
             && ahead * 10
                 >= self
                     .all_sessions()

@@ -17,12 +17,9 @@ fn is_alive(session: &Session) -> bool {
 impl LogTrial<'_> {
     /// A flag shows only the present: it must be set for those at work, and unset for those who
     /// have gone.
-    pub fn flag(&self, Flag { column, values }: &Flag) -> Proof {
+    pub fn flag(&self, flag: &Flag) -> Proof {
+        let (Flag { column, values, .. }, set) = (flag, flag.in_words());
         let is_plain = guess::is_plain_flag(&column.0, values);
-        let set = match &values[..] {
-            [one] if one == "1" => "set".into(),
-            _ => values.join(" or "),
-        };
         let at_work = self.at_work_now(|moment| Some(self.going(moment)?.any(is_alive)));
         let claim = format!("{column} was {set} for the person at work");
         let proof = at_work.proof(if is_plain { Bar::NOW } else { UNNAMED }, &claim);

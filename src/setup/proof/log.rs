@@ -3,7 +3,7 @@
 use super::{Bar, LogSample, Moment, Past, Proof, Standing, Tally};
 use crate::config::{LogMapping, LogShape};
 use crate::evidence::LogRows;
-use crate::lock::{DRIFT, Events, Instant, Session, Sessions, State};
+use crate::lock::{DRIFT, Events, Instant, Session, Sessions, State, Time};
 use crate::store::StoreError;
 
 /// The log's newest rows as one mapping reads them, beside the moments that they must explain.
@@ -46,15 +46,39 @@ impl<'a> LogTrial<'a> {
                 claims.extend(ended.as_ref().map(|ended| ("ends", self.ended(ended))));
                 claims.extend(active.as_ref().map(|flag| ("flag", self.flag(flag))));
             }
-            LogShape::Events { session, kinds, .. } => {
+            LogShape::Events { kinds, .. } => {
                 claims.push(("sign-ins", self.sign_ins()));
-                let can_end = session.is_some() || self.log.shape.paired().is_some();
+                let can_end = self.log.session.is_some() || self.log.paired().is_some();
                 let kinds = kinds.as_ref().filter(|kinds| can_end && !kinds.sign_out.is_empty());
                 claims.extend(kinds.map(|kinds| ("ends", self.sign_outs(kinds))));
             }
         }
         claims.extend(self.log.records_activity.then(|| ("activity", self.activity())));
+        claims.extend(
+            (!self.past.named.is_empty()).then(|| ("lock sessions", self.named_sessions())),
+        );
         claims
+    }
+
+    /// Whether the session that a lock names is one of its holder's.
+    pub fn named_sessions(&self) -> Proof {
+        let zone = self.past.zone.unless(self.past.traces.first().and_then(|locks| locks.timezone));
+        let moment = |(login, since, _): &'a (String, Time, String)| Moment {
+            login,
+            at: zone.instant(*since),
+            is_lock: true,
+        };
+        let mut tally = Tally::default();
+        for named in &self.past.named {
+            let is_it = |session: &Session| session.id.as_deref() == Some(&*named.2);
+            let is_found = self.sessions.of(&named.0).iter().any(is_it);
+            // The session of an older lock may be gone from the rows at hand.
+            if is_found || self.going(moment(named)).is_some_and(|mut going| going.next().is_some())
+            {
+                tally.count(&named.0, is_found);
+            }
+        }
+        tally.proof(Bar::NOW, "The lock named a session of its holder's")
     }
 
     /// Whether the log has the people at work, under the same names, and has kept up with them.

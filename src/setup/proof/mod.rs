@@ -93,10 +93,14 @@ impl<'a> Tally<'a> {
     ) -> Self {
         let mut tally = Self::default();
         for (moment, is_hit) in moments.filter_map(|moment| Some((moment, test(moment)?))) {
-            let (hits, all) = tally.0.entry(moment.login).or_default();
-            (*hits, *all) = (*hits + usize::from(is_hit), *all + 1);
+            tally.count(moment.login, is_hit);
         }
         tally
+    }
+
+    fn count(&mut self, login: &'a str, is_hit: bool) {
+        let (hits, all) = self.0.entry(login).or_default();
+        (*hits, *all) = (*hits + usize::from(is_hit), *all + 1);
     }
 
     fn counts(&self) -> (usize, usize) {

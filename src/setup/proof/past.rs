@@ -4,9 +4,10 @@ use chrono::{DateTime, FixedOffset};
 use chrono_tz::Tz;
 
 use super::Moment;
-use crate::config::{ColumnName, Mapping, TableName, TraceMapping, Who};
+use crate::config::{ColumnName, LockMapping, Mapping, TableName, TraceMapping, Who};
 use crate::evidence::{Logins, lock_traces, numbering_key};
 use crate::lock::{DRIFT, Instant, Rules, Time, Zone, holder_key};
+use crate::setup::guess::{self, rank};
 use crate::store::{Catalogue, Output, Rows, Select, StoreError};
 
 /// How many of a table's newest rows are tested.
@@ -21,6 +22,8 @@ pub struct Past {
     pub logins: Logins,
     /// The lock table, then each table of traces once.
     pub traces: Vec<TraceSample>,
+    /// The locks that name their session: the holder's key, the time and the id's key.
+    pub named: Vec<(String, Time, String)>,
 }
 
 /// Whose rows one table has, and from when.
@@ -28,6 +31,8 @@ pub struct TraceSample {
     pub table: TableName,
     /// Its own zone.
     pub timezone: Option<Tz>,
+    /// Whether its rows are surely people's own work, done while signed in.
+    pub is_witness: bool,
     /// Each row's login as its [key](holder_key), and its time.
     pub rows: Vec<(String, Time)>,
 }
@@ -99,8 +104,22 @@ impl Past {
             rules: rules.clone(),
             logins: Logins::read(catalogue, mapping).await?,
             traces: Vec::new(),
+            named: Vec::new(),
         };
         past.add(catalogue, &lock_traces(mapping, rules)).await?;
+        if let LockMapping { table, who, since, session: Some(id), .. } = &mapping.locks {
+            let rows = catalogue
+                .rows(Select::columns(table, [who.column(), since, id]).top(SAMPLE, None))
+                .await?;
+            past.named = Vec::from_iter(rows.iter().filter_map(|row| {
+                let [login, since, id] = &row[..] else { return None };
+                Some((
+                    holder_key(&past.logins.whose(who, login)?),
+                    since.time()?,
+                    holder_key(&id.text()?),
+                ))
+            }));
+        }
         for traces in mapping.context.traces() {
             if past.sample(&traces.table).is_none() {
                 match past.add(catalogue, traces).await {
@@ -117,13 +136,29 @@ impl Past {
         catalogue: &dyn Catalogue,
         traces: &TraceMapping,
     ) -> Result<(), StoreError> {
-        let TraceMapping { table, at, who, timezone, .. } = traces;
+        let TraceMapping { table, at, who, timezone, rows_change, .. } = traces;
         let columns = [at].into_iter().chain(who.as_ref().map(Who::column));
+        let Some(who) = who else {
+            catalogue.rows(Select::columns(table, columns).top(1, None)).await?;
+            self.traces.push(TraceSample {
+                table: table.clone(),
+                timezone: *timezone,
+                is_witness: false,
+                rows: Vec::new(),
+            });
+            return Ok(());
+        };
         let sample = LogSample::read(catalogue, table, columns.collect(), at).await?;
-        let mut rows =
-            who.as_ref().map(|who| sample.times(&self.logins, who, &[at])).unwrap_or_default();
+        let mut rows = sample.times(&self.logins, who, &[at]);
         rows.retain(|(login, time)| !time.is_bare_date() && !self.rules.protects(login));
-        self.traces.push(TraceSample { table: table.clone(), timezone: *timezone, rows });
+        let is_witness = self.traces.is_empty()
+            || !rows_change && rank(table.bare(), guess::TRACE_TABLE).is_some();
+        self.traces.push(TraceSample {
+            table: table.clone(),
+            timezone: *timezone,
+            is_witness,
+            rows,
+        });
         Ok(())
     }
 
@@ -140,9 +175,17 @@ impl Past {
         sample.rows.iter().map(moment).filter(|moment| moment.at <= self.now + DRIFT).collect()
     }
 
-    /// Every table's.
+    /// The tables whose moments a mapping must explain. Any other may name people who were not
+    /// there, so it serves only where the locks would be alone.
+    pub(super) fn witnesses(&self) -> impl Iterator<Item = &TraceSample> {
+        let has_some =
+            self.traces.iter().skip(1).any(|sample| sample.is_witness && !sample.rows.is_empty());
+        self.traces.iter().filter(move |sample| sample.is_witness || !has_some)
+    }
+
+    /// Their moments.
     pub(super) fn moments(&self) -> Vec<Moment<'_>> {
-        self.traces.iter().flat_map(|sample| self.moments_of(sample)).collect()
+        self.witnesses().flat_map(|sample| self.moments_of(sample)).collect()
     }
 
     /// Whether somebody who was at work then can be expected to be so still.

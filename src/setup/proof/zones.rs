@@ -111,6 +111,32 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
+    /// For a table of traces in none of the usual zones, the whole hours by which it fits best.
+    fn far_zone(&self, settled: &[&Self], assumed: Zone, now: Instant) -> Option<Tz> {
+        let others =
+            settled.iter().filter(|table| table.role != Role::Locks && self.role == Role::Traces);
+        let (others, own) = (
+            Times::of(others.flat_map(|table| table.times.rows())).mornings(),
+            self.times.mornings(),
+        );
+        let fit = |hours: i32| {
+            let shift = TimeDelta::hours(hours.into());
+            let moved = Times::of(own.rows().map(|(login, at)| (login, at + shift)));
+            let (wins, _) = moved.closer_than(-shift, &others)?;
+            let is_ahead =
+                self.times.people_within(now + RECENT - shift, now + TraceTable::FURTHEST_AHEAD)
+                    > 0;
+            (!is_ahead && wins * 2 > own.rows().count()).then_some((wins, hours))
+        };
+        let (_, hours) = (-14..=14).filter(|hours: &i32| hours.abs() > 2).filter_map(fit).max()?;
+        // These names count hours to the west.
+        parse_zone(&format!(
+            "Etc/GMT{:+}",
+            hours - assumed.local(now).offset().local_minus_utc() / 3600
+        ))
+        .ok()
+    }
+
     /// If it fits the settled tables clearly better than it would with `shift` added, by how much.
     fn beats(&self, shift: TimeDelta, settled: &[&Self]) -> Option<(usize, usize)> {
         let all_of = |roles: &[Role]| {
@@ -136,7 +162,12 @@ impl Reading<'_> {
             return None;
         }
         let by_mornings = mornings.closer_than(shift, &others.mornings());
-        by_mornings.or_else(|| all_of(&[Role::Locks]).closer_than(-shift, &self.times))
+        let by_locks = || {
+            all_of(&[Role::Locks])
+                .closer_than(-shift, &self.times)
+                .filter(|_| self.role != Role::Log)
+        };
+        by_mornings.or_else(by_locks)
     }
 }
 
@@ -174,10 +205,16 @@ pub fn judge_zones(past: &Past, log: Option<&TraceSample>, others: &[Tz]) -> Vec
 
     // What a table shows by itself. One person's rows may be ahead by a slip.
     let any_is_recent = readings.iter().any(|(assumed, _)| recent(assumed, RECENT) > 0);
-    let alone = Vec::from_iter(readings.iter().map(|(assumed, others)| match ahead(assumed) {
-        2.. => others.iter().find(|other| recent(other, RECENT) > 0),
-        _ if any_is_recent => Some(assumed).filter(|assumed| recent(assumed, RECENT) > 0),
-        _ => others.iter().find(|other| recent(other, DRIFT) >= 3),
+    let alone = Vec::from_iter(readings.iter().map(|(assumed, others)| {
+        match ahead(assumed) {
+            2.. => others.iter().find(|other| recent(other, RECENT) > 0),
+            _ if any_is_recent => Some(assumed).filter(|assumed| recent(assumed, RECENT) > 0),
+            // Sign-ins come in bursts, so one of exactly that long ago proves nothing.
+            _ if assumed.role == Role::Log => None,
+            _ => others
+                .iter()
+                .find(|other| other.zone == Some(chrono_tz::UTC) && recent(other, DRIFT) >= 3),
+        }
     }));
     let mut order = Vec::from_iter(0..tables.len());
     order.sort_by_cached_key(|&n| {
@@ -198,6 +235,16 @@ pub fn judge_zones(past: &Past, log: Option<&TraceSample>, others: &[Tz]) -> Vec
         let better =
             others.iter().filter_map(|other| Some((other, other.beats(-other.shift, &beside)?)));
         let beats_lag = |hours| assumed.beats(TimeDelta::hours(hours), &beside).is_some();
+        let moved = |zone: Tz, why: &str| {
+            let table = &tables[n].0.table;
+            ZoneProof::Other(zone, format!("{table} keeps its times in {zone}: {why}."))
+        };
+        // Hours off, a table may seem to fit a usual zone by chance.
+        let far = || assumed.far_zone(&beside, past.zone.unless(tables[n].0.timezone), now);
+        if let Some(zone) = alone[n].is_none().then(far).flatten() {
+            proofs[n] = moved(zone, "people's days then begin as in the other tables");
+            continue;
+        }
         let (chosen, why) = match (better.max_by_key(|(_, (wins, all))| wins * 2 - all), alone[n]) {
             (Some((other, (wins, all))), _) => {
                 (Some(other), format!("{wins} of {all} rows fit the other tables better so"))
@@ -208,12 +255,9 @@ pub fn judge_zones(past: &Past, log: Option<&TraceSample>, others: &[Tz]) -> Vec
             (None, None) => (Some(assumed).filter(|_| beats_lag(1) && beats_lag(2)), String::new()),
         };
         proofs[n] = match chosen.map(|reading| reading.zone) {
-            Some(Some(zone)) => ZoneProof::Other(
-                zone,
-                format!("{} keeps its times in {zone}: {why}.", tables[n].0.table),
-            ),
+            Some(Some(zone)) => moved(zone, &why),
             Some(None) if is_anchored => ZoneProof::Confirmed,
-            Some(None) | None => ZoneProof::Unclear,
+            _ => ZoneProof::Unclear,
         };
         if chosen.is_some() || settled.is_empty() {
             settled.push((n, chosen.unwrap_or(assumed)));

@@ -63,11 +63,10 @@ impl LogColumns {
     }
 
     fn events(&self, kinds: Option<Kinds>) -> LogMapping {
-        self.shaped(LogShape::Events {
-            at: self.bare.shape.time().clone(),
+        LogMapping {
             session: self.id.clone(),
-            kinds,
-        })
+            ..self.shaped(LogShape::Events { at: self.bare.shape.time().clone(), kinds })
+        }
     }
 
     /// Each person's rows in the order of their time, with each one's place in the sample.

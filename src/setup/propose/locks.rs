@@ -33,7 +33,8 @@ impl Surveyor<'_> {
         }
         // A lease is never proposed: any past time in a column mistaken for one orphans a live lock.
         let since = taken_at(&peek, clock).unwrap_or(default.since);
-        Ok(LockMapping { table, key, who, since, expires: None })
+        let session = peek.unused.pick(guess::SESSION, &[Text, Guid, Number]);
+        Ok(LockMapping { table, key, who, since, expires: None, session })
     }
 }
 

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::people::{Peek, People};
 use super::{Decider, Surveyor};
-use crate::config::{ColumnName, LogMapping, LogShape, TableName, plain_value};
+use crate::config::{ColumnName, LogMapping, LogShape, TableName, TraceMapping, plain_value};
 use crate::evidence::Logins;
+use crate::lock::plain_login;
 use crate::setup::Standing;
 use crate::setup::guess::{self, rank};
 use crate::setup::proof::{LogSample, LogTrial, Past, TraceSample};
@@ -29,6 +30,8 @@ pub(super) struct LogColumns {
     pub labels: Vec<ColumnName>,
     /// The column that is named like a session's id, if rows share its values.
     pub id: Option<ColumnName>,
+    /// The columns by which a lock could name one of its rows.
+    row_ids: Vec<ColumnName>,
 }
 
 impl Surveyor<'_> {
@@ -36,7 +39,8 @@ impl Surveyor<'_> {
     pub(super) async fn log_columns(
         &self,
         table: TableName,
-        people: &People,
+        people: &mut People,
+        locks_name_sessions: bool,
     ) -> Result<Option<LogColumns>, StoreError> {
         let mut peek = self.peek(&table).await?;
         // A planned expiry is neither activity nor an end.
@@ -45,6 +49,12 @@ impl Surveyor<'_> {
             return Ok(None);
         };
         peek.unused.take(&started);
+        people.known.extend(
+            peek.distinct(who.column())
+                .iter()
+                .filter(|_| !who.is_id())
+                .map(|login| plain_login(login)),
+        );
         let host = peek.unused.pick(guess::HOST, &[Text, Number]);
         let is_shared = |column: &ColumnName| {
             peek.distinct(column).len() < peek.values(column).filter_map(Value::text).count()
@@ -54,7 +64,9 @@ impl Surveyor<'_> {
             &[guess::FLAG, guess::EVENT].concat(),
             &[Text, Guid, Number],
         );
-        let id = named_ids.into_iter().find(is_shared);
+        let id = named_ids.iter().find(|column| is_shared(column)).cloned();
+        let row_ids = named_ids.into_iter().chain(peek.survey.keys().cloned());
+        let row_ids = Vec::from_iter(row_ids.filter(|_| locks_name_sessions).take(3));
         let times = Vec::from_iter(peek.unused.of_kinds(&[Time]).take(MOST_TRIED).cloned());
         let is_label = |column: &&ColumnName| {
             Some(*column) != id.as_ref() && (1..=MOST_LABELS).contains(&peek.distinct(column).len())
@@ -70,7 +82,8 @@ impl Surveyor<'_> {
             .chain(&host)
             .chain(&id)
             .chain(&times)
-            .chain(&labels);
+            .chain(&labels)
+            .chain(&row_ids);
         let sample = LogSample::read(self.catalogue, &table, columns.collect(), &started).await?;
         let bare = LogMapping {
             table,
@@ -79,7 +92,7 @@ impl Surveyor<'_> {
             shape: LogShape::sign_ins(started),
             ..LogMapping::default()
         };
-        Ok(Some(LogColumns { bare, sample, times, labels, id }))
+        Ok(Some(LogColumns { bare, sample, times, labels, id, row_ids }))
     }
 }
 
@@ -117,7 +130,7 @@ impl LogColumns {
         let seen = self.times.iter().filter(|column| guess::is_last_seen(&column.0));
         let columns = Vec::from_iter([self.bare.shape.time()].into_iter().chain(seen));
         let rows = self.sample.times(logins, &self.bare.who, &columns);
-        TraceSample { table: self.bare.table.clone(), timezone: None, rows }
+        TraceSample { table: self.bare.table.clone(), timezone: None, is_witness: false, rows }
     }
 
     /// The mapping that the past bears out.
@@ -130,7 +143,7 @@ impl LogColumns {
             let question =
                 format!("Is {}.{column} written all the while that a person works?", log.table);
             let is_likely =
-                matches!(log.shape, LogShape::Sessions { .. }) || log.shape.paired().is_none();
+                matches!(log.shape, LogShape::Sessions { .. }) || log.paired().is_none();
             let trial = LogTrial::new(past, &log, &self.sample)?;
             let records_activity = match decider.choices.records_activity {
                 Some(decided) => decided,
@@ -143,6 +156,42 @@ impl LogColumns {
             decider.proofs.extend(Some(known).filter(|known| known.standing == Standing::Refuted));
         }
         Ok(log)
+    }
+
+    /// Whether the locks name its sessions. If so, `log` gets the column that they name.
+    pub fn prove_named_sessions(
+        &self,
+        log: &mut LogMapping,
+        past: &Past,
+        decider: &mut Decider<'_, '_>,
+    ) -> anyhow::Result<bool> {
+        let is_sessions = matches!(log.shape, LogShape::Sessions { .. });
+        let ids =
+            if is_sessions { self.row_ids.clone() } else { Vec::from_iter(log.session.clone()) };
+        for id in ids {
+            let with_it = LogMapping { session: Some(id), ..log.clone() };
+            if decider
+                .accepts(LogTrial::new(past, &with_it, &self.sample)?.named_sessions(), None)?
+            {
+                *log = with_it;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Its further columns of activity, which protect as traces.
+    pub fn further_activity(&self, log: &LogMapping) -> impl Iterator<Item = TraceMapping> {
+        let further = self
+            .times
+            .iter()
+            .filter(|&time| guess::is_last_seen(&time.0) && Some(time) != log.shape.activity());
+        further.map(|at| TraceMapping {
+            who: Some(log.who.clone()),
+            timezone: log.timezone,
+            rows_change: true,
+            ..TraceMapping::new(&log.table, at.clone())
+        })
     }
 
     /// The log in another shape.

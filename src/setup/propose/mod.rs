@@ -10,6 +10,7 @@ mod people;
 mod sections;
 mod sessions;
 
+use std::collections::HashSet;
 use std::io;
 
 use chrono::{DateTime, FixedOffset};
@@ -98,7 +99,7 @@ impl<'a> Surveyor<'a> {
         let locks = self.locks(choices.locks.as_ref(), &mut people, clock).await?;
         let log_table = self.table(choices.log.as_ref(), guess::LOG_TABLE);
         let mut log = match log_table.filter(|table| *table != locks.table) {
-            Some(table) => self.log_columns(table, &people).await?,
+            Some(table) => self.log_columns(table, &mut people, locks.session.is_some()).await?,
             None => None,
         };
         let mut mapping = Mapping {
@@ -106,7 +107,8 @@ impl<'a> Surveyor<'a> {
             sessions: log.as_ref().map(|log| log.bare.clone()),
             ..Mapping::default()
         };
-        mapping.context = self.context(&mapping, &people).await;
+        mapping.context =
+            self.context(&mapping, &people, (clock.to_utc(), Zone::Offset(*clock.offset()))).await;
         mapping.context.people = people.mapping(mapping.has_user_ids());
 
         let mut rules =
@@ -115,17 +117,23 @@ impl<'a> Surveyor<'a> {
         mapping.context.history.retain(|log| past.sample(&log.traces.table).is_some());
         mapping.context.activity.retain(|log| past.sample(&log.table).is_some());
 
-        let mut decider = Decider { choices, proofs: Vec::new() };
+        let mut decider = Decider { choices, proofs: self.unusable_tables(&mapping).await };
         let mut log_times = log.as_ref().map(|log| log.times(&past.logins));
         settle_zones(&mut past, log_times.as_mut(), clock, &mut decider)?;
+        let mut is_named = false;
         if let Some(log) = &mut log {
             let own = log_times.and_then(|sample| sample.timezone);
             log.bare.timezone = own.filter(|&zone| Some(zone) != past.rules.timezone);
-            mapping.sessions = Some(log.prove(&past, &mut decider)?);
+            let proven = mapping.sessions.insert(log.prove(&past, &mut decider)?);
+            is_named = log.prove_named_sessions(proven, &past, &mut decider)?;
         }
+        mapping.locks.session.take_if(|_| !is_named);
         rules.timezone = past.rules.timezone;
         rules.locks_timezone = past.traces.first().and_then(|locks| locks.timezone);
         prove_activity(&mut mapping, &past, &mut decider)?;
+        if let Some((columns, log)) = log.zip(mapping.sessions.as_ref()) {
+            mapping.context.activity.extend(columns.further_activity(log));
+        }
         Ok(Proposal { mapping, rules, proofs: decider.proofs })
     }
 }
@@ -195,16 +203,18 @@ fn prove_activity(
     decider: &mut Decider<'_, '_>,
 ) -> io::Result<()> {
     let context = &mut mapping.context;
-    let mut also = Vec::new();
+    let (mut also, mut seen) = (Vec::new(), HashSet::new());
     for traces in context.history.iter_mut().map(|log| &mut log.traces).chain(&mut context.activity)
     {
         let Some(sample) = past.sample(&traces.table) else { continue };
         traces.timezone = sample.timezone;
-        let question = (traces.key.is_none() && !sample.rows.is_empty())
+        // A sample is of the first columns that are mapped in its table.
+        let is_sampled = traces.table != mapping.locks.table
+            && traces.who.is_some()
+            && seen.insert(traces.table.clone());
+        let question = (traces.key.is_none() && sample.is_witness && !sample.rows.is_empty())
             .then(|| format!("Does {} get rows all the while that a person works?", traces.table));
-        if traces.table != mapping.locks.table
-            && decider.accepts(past.activity(sample), question)?
-        {
+        if is_sampled && !traces.rows_change && decider.accepts(past.activity(sample), question)? {
             match traces.key {
                 Some(_) => {
                     also.push(TraceMapping { key: None, records_activity: true, ..traces.clone() })

@@ -45,16 +45,14 @@ impl Peek {
 
     /// The column that says whose a row is: one that holds known logins, or else one named so.
     pub fn who(&mut self, people: &People) -> Option<Who> {
-        let share = |column: &ColumnName, is_known: &dyn Fn(&str) -> bool| {
-            let values = self.distinct(column);
-            let known = values.iter().filter(|value| is_known(value)).count();
-            if known * 2 >= values.len() { known } else { 0 }
+        let known = |who: Who| {
+            let values = self.distinct(who.column());
+            let (all, known) = (values.len(), people.known_among(&who, values));
+            if known * 2 >= all { known } else { 0 }
         };
         let unless = [guess::HOST, &["agent"]].concat();
         let named = self.unused.ranked(guess::LOGIN, &unless, &[Text]);
-        let logins = |column: &ColumnName| {
-            share(column, &|login| people.known.contains(&plain_login(login)))
-        };
+        let logins = |column: &ColumnName| known(Who::Login(column.clone()));
         let by_name = named.iter().find(|column| logins(column) > 0);
         let by_data =
             self.unused.of_kinds(&[Text]).filter(|c| logins(c) >= 2).max_by_key(|c| logins(c));
@@ -63,8 +61,7 @@ impl Peek {
             &unless,
             &[Number, Guid, Text],
         );
-        let is_ids =
-            |column: &&ColumnName| share(column, &|id| people.ids.with_id(id).is_some()) > 0;
+        let is_ids = |column: &&ColumnName| known(Who::UserId((*column).clone())) > 0;
         let can_resolve = people.mapping.as_ref().is_some_and(|people| people.id.is_some());
         let who = (by_name.or(by_data).cloned().map(Who::Login))
             .or_else(|| ids.iter().find(is_ids).cloned().map(Who::UserId))
@@ -82,6 +79,15 @@ impl Peek {
 }
 
 impl People {
+    /// How many of these values of a column are people who are known.
+    pub fn known_among(&self, who: &Who, values: HashSet<String>) -> usize {
+        let is_known = |value: &&String| match who {
+            Who::Login(_) => self.known.contains(&plain_login(value)),
+            Who::UserId(_) => self.ids.with_id(value).is_some(),
+        };
+        values.iter().filter(is_known).count()
+    }
+
     /// Their mapping, if it is of any use.
     pub fn mapping(&self, needs_ids: bool) -> Option<PeopleMapping> {
         let people = self.mapping.clone()?;

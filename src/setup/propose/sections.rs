@@ -3,7 +3,7 @@
 use chrono_tz::Tz;
 
 use super::Proposal;
-use crate::config::{ColumnName, ContextMapping, LogMapping, LogShape, TraceMapping, Who};
+use crate::config::{ColumnName, ContextMapping, Flag, LogMapping, LogShape, TraceMapping, Who};
 use crate::setup::Section;
 
 fn list(items: impl IntoIterator<Item: ToString>) -> Option<Vec<String>> {
@@ -27,6 +27,7 @@ impl Section {
             .naming("at", Some(&traces.at), "")
             .by(traces.who.as_ref(), "")
             .in_zone(traces.timezone)
+            .with("rows_change", traces.rows_change.then_some(true), "")
     }
 }
 
@@ -39,6 +40,7 @@ impl Proposal {
             .naming("key", Some(&locks.key), "the document")
             .by(Some(&locks.who), "who holds the lock")
             .naming("since", Some(&locks.since), "when it was taken")
+            .naming("session", locks.session.as_ref(), "")
             .with("expires", None::<String>, "when its lease runs out, if locks are leases")
             .with(
                 "timezone",
@@ -54,9 +56,13 @@ fn log(log: &LogMapping) -> Section {
     let section = Section::new("[sessions]", "")
         .naming("table", Some(&log.table), "the session log")
         .by(Some(&log.who), "whose row it is");
+    let flag =
+        if let LogShape::Sessions { active, .. } = &log.shape { active.as_ref() } else { None };
+    let spelled_out = flag.filter(|flag| **flag != Flag::bit(flag.column.clone()));
     let section = match &log.shape {
         LogShape::Sessions { started, last_seen, ended, active, signed_in_only } => section
             .naming("started", Some(started), "the sign-in")
+            .naming("session", log.session.as_ref(), "")
             .naming("last_seen", last_seen.as_ref(), "the newest activity")
             .naming("ended", ended.as_ref(), "the sign-out, empty while signed in")
             .naming(
@@ -64,18 +70,12 @@ fn log(log: &LogMapping) -> Section {
                 active.as_ref().map(|flag| &flag.column),
                 "a flag that is set while signed in",
             )
-            .with(
-                "active_values",
-                active
-                    .as_ref()
-                    .filter(|flag| flag.values != ["1"])
-                    .and_then(|flag| list(&flag.values)),
-                "",
-            )
+            .with("active_values", spelled_out.and_then(|flag| list(&flag.values)), "")
+            .with("ended_values", spelled_out.and_then(|flag| list(flag.ended.as_ref()?)), "")
             .with("signed_in_only", signed_in_only.then_some(true), ""),
-        LogShape::Events { at, session, kinds } => section
+        LogShape::Events { at, kinds } => section
             .naming("at", Some(at), "when the event happened")
-            .naming("session", session.as_ref(), "the id of its session")
+            .naming("session", log.session.as_ref(), "the id of its session")
             .naming("event", kinds.as_ref().map(|kinds| &kinds.column), "the kind of event")
             .with("sign_in", kinds.as_ref().and_then(|kinds| list(&kinds.sign_in)), "")
             .with(

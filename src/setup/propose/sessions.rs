@@ -53,9 +53,12 @@ impl LogColumns {
         let last_seen = seen.into_iter().min_by_key(|column| !guess::is_last_seen(&column.0));
 
         let mut active = None;
-        for column in self.labels.iter().filter(|_| knows_people) {
+        let is_needed = |column: &&ColumnName| {
+            last_seen.is_none() || rank(&column.0, guess::PRESENCE).is_none()
+        };
+        for column in self.labels.iter().filter(|_| knows_people).filter(is_needed) {
             let Some((flag, proof)) = self.best_flag(past, column)? else { continue };
-            let values = flag.values.join(" or ");
+            let values = flag.in_words();
             let question = guess::is_plain_flag(&column.0, &flag.values).then(|| {
                 format!("Is {column} {values} for just as long as the person is signed in?")
             });
@@ -95,7 +98,7 @@ impl LogColumns {
     /// The reading of a column as a flag that the past bears out best. Of equally good ones, it is
     /// the one that knows the most ends, or else the plainest.
     fn best_flag(&self, past: &Past, column: &ColumnName) -> anyhow::Result<Option<(Flag, Proof)>> {
-        let values = Vec::from_iter(self.words(column).into_iter().flatten());
+        let values = Vec::from_iter(self.words(column).into_iter().map(Option::unwrap_or_default));
         let (all, rows) = (BTreeSet::from_iter(values.iter().cloned()), values.len());
         if !(2..=MOST_STATES).contains(&all.len()) || rank(&column.0, guess::NOT_A_FLAG).is_some() {
             return Ok(None);
@@ -103,19 +106,23 @@ impl LogColumns {
         // A rare value may be a state in which the session lives, so only a common one is an end.
         let may_end = |value: &&String| {
             rank(value, guess::DORMANT).is_none()
+                && (!value.is_empty() || all.len() == 2)
                 && (all.len() == 2
                     || values.iter().filter(|other| other == value).count() * 8 >= rows)
         };
         let ends = Vec::from_iter(all.iter().filter(may_end));
-        let mut best: Option<((Standing, usize, bool), Flag, Proof)> = None;
+        let mut best: Option<((Standing, u32, bool), Flag, Proof)> = None;
         for subset in 1..1usize << ends.len() {
             let is_end = |value: &&String| {
                 (0..).zip(&ends).any(|(bit, end)| subset >> bit & 1 == 1 && end == value)
             };
-            let flag = Flag {
-                column: column.clone(),
-                values: all.iter().filter(|v| !is_end(v)).cloned().collect(),
-            };
+            let (ended, values): (Vec<_>, Vec<_>) =
+                all.iter().cloned().partition(|value| is_end(&value));
+            // NULL beside several other values says nothing.
+            let values = Vec::from_iter(
+                values.into_iter().filter(|value| !value.is_empty() || all.len() == 2),
+            );
+            let flag = Flag { column: column.clone(), values, ended: Some(ended) };
             if flag.values.is_empty() {
                 continue;
             }
@@ -128,8 +135,7 @@ impl LogColumns {
                 signed_in_only: false,
             });
             let proof = LogTrial::new(past, &log, &self.sample)?.flag(&flag);
-            let ended =
-                if proof.standing == Standing::Proven { all.len() - flag.values.len() } else { 0 };
+            let ended = if proof.standing == Standing::Proven { subset.count_ones() } else { 0 };
             let merit = (proof.standing, ended, guess::is_plain_flag(&column.0, &flag.values));
             if best.as_ref().is_none_or(|(best, ..)| merit > *best) {
                 best = Some((merit, flag, proof));

@@ -49,7 +49,15 @@ pub(super) fn text_at(row: &Row<'_>, index: usize) -> rusqlite::Result<Option<St
 fn lock_of(row: &Row<'_>) -> rusqlite::Result<Option<LockRow>> {
     let stamp = |index| text_at(row, index).map(|text| text.map(Stamp));
     let (login, since, expires) = (text_at(row, 1)?, stamp(2)?, stamp(3)?);
-    Ok(text_at(row, 0)?.map(|key| LockRow { key, login, since, expires, resolved_login: None }))
+    let session = text_at(row, 4)?.map(Into::into);
+    Ok(text_at(row, 0)?.map(|key| LockRow {
+        key,
+        login,
+        since,
+        expires,
+        session,
+        resolved_login: None,
+    }))
 }
 
 pub(super) struct Tables {
@@ -69,6 +77,7 @@ impl Tables {
             key => quote(&locks.key.0),
             login => quote(&locks.who.column().0),
             since => quote(&locks.since.0),
+            session => locks.session.as_ref().map(|column| quote(&column.0)),
             expires => locks.expires.as_ref().map(|column| quote(&column.0)),
         };
         Ok(Self {
@@ -107,7 +116,7 @@ impl Tables {
         while let Some(row) = rows.next()? {
             let Some(lock) = lock_of(row)? else { continue };
             if keys.is_some() {
-                let columns = row.as_ref().column_names().enumerate().skip(4);
+                let columns = row.as_ref().column_names().enumerate().skip(5);
                 let whole = columns.map(|(i, name)| Ok((name.into(), to_json(row.get_ref(i)?))));
                 whole_rows.insert(lock.id(), whole.collect::<rusqlite::Result<_>>()?);
             }

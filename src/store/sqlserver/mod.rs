@@ -22,7 +22,7 @@ use self::reply::{Fields, Reply, each};
 use self::statement::{Statement, setup_script};
 use super::{Action, Answer, Audit, Entry, Fault, Fetched, Scope, Search, Store, StoreError};
 use crate::config::{Mapping, Server};
-use crate::lock::{Reading, Rules, Warrant};
+use crate::lock::{LockRow, Reading, Rules, Warrant};
 
 /// A site's database. It connects when first used, and again whenever it has to.
 pub struct SqlServer {
@@ -53,7 +53,8 @@ impl SqlServer {
 
         let mut whole_rows = HashMap::new();
         let locks = each(locks, |row| {
-            let lock = rows::lock(row)?;
+            let (lock, session) = (rows::lock(row)?, row.text()?.map(Into::into));
+            let lock = lock.map(|lock| LockRow { session, ..lock });
             if let (Some(lock), Scope::Named(_)) = (&lock, scope) {
                 whole_rows.insert(lock.id(), rows::whole_row(row, &table)?);
             }

@@ -14,7 +14,7 @@ pub(super) fn lock(row: &mut Fields) -> Result<Option<LockRow>, StoreError> {
         key
     });
     let (login, since, expires) = (row.text()?, row.stamp()?, row.stamp()?);
-    Ok(key.map(|key| LockRow { key, login, since, expires, resolved_login: None }))
+    Ok(key.map(|key| LockRow { key, login, since, expires, ..LockRow::default() }))
 }
 
 pub(super) fn whole_row(row: &mut Fields, table: &LockTable) -> Result<WholeRow, StoreError> {

@@ -149,6 +149,7 @@ pub(super) struct LockTable {
     login: Column,
     since: Column,
     expires: Option<Column>,
+    session: Option<Column>,
     columns: Vec<Column>,
 }
 
@@ -161,6 +162,7 @@ impl LockTable {
             login: find(mapping.who.key(), mapping.who.column())?,
             since: find("since", &mapping.since)?,
             expires: mapping.expires.as_ref().map(|name| find("expires", name)).transpose()?,
+            session: mapping.session.as_ref().map(|name| find("session", name)).transpose()?,
             columns: columns.to_vec(),
         })
     }

@@ -17,6 +17,7 @@ on_both_stores!(
     a_missing_row_ends_a_session,
     sign_ins_pair_with_sign_outs,
     user_ids_become_logins,
+    a_lock_that_names_its_session_goes_with_it,
     each_table_has_its_own_zone,
     traces_protect_a_named_lock_too,
     a_long_table_is_read_by_its_tail,
@@ -27,6 +28,8 @@ async fn a_flag_of_any_type_ends_sessions(bed: &mut Bed) {
     for (kind, on, off, keys) in [
         ("bit", "1", "0", ""),
         ("tinyint", "0", "9", "active_values = [0, 2]"),
+        ("int", "2", "0", ""),
+        ("int", "NULL", "1", "active_values = ['']\nended_values = [true]"),
         ("char(5)", "'True'", "'False'", ""),
         ("nvarchar(20)", " N'CZYNNĄ'", "'koniec'", "active_values = 'czynną'"),
     ] {
@@ -122,6 +125,28 @@ async fn user_ids_become_logins(bed: &mut Bed) {
     );
 }
 
+async fn a_lock_that_names_its_session_goes_with_it(bed: &mut Bed) {
+    let log = (format!("{LOG}, ID int"), format!("{LOG_KEYS}\nsession = 'ID'"));
+    bed.tables((&format!("{EDIT}, SID varchar(9)"), "session = 'SID'"), (&log.0, &log.1)).await;
+    bed.sql(
+        "INSERT INTO #edit VALUES (1, 'later', @200, '2'), (2, 'none', @199, '0'), (3, 'lost', @198, '99'), (4, 'young', @9, '5');
+         INSERT INTO #log VALUES ('later', @240, @190, @190, NULL, 1), ('later', @150, @1, NULL, NULL, 2), ('none', @240, @190, @190, NULL, 3),
+         ('lost', @240, @190, @190, NULL, 4), ('young', @240, @5, @5, NULL, 5), ('young', @300, @1, NULL, NULL, 6)",
+    )
+    .await;
+    assert_eq!(
+        verdicts(&bed.board().await),
+        ["1 active", "2 orphaned", "3 unverified", "4 orphaned"]
+    );
+
+    bed.sql("DELETE FROM #log WHERE ENDED IS NOT NULL; INSERT INTO #edit VALUES (5, 'gone', @2, '7'); INSERT INTO #log VALUES ('a', @99, @1, NULL, NULL, 8)").await;
+    bed.configure("session = 'SID'", "session = 'ID'\nsigned_in_only = true\nlast_seen = 'SEEN'");
+    assert_eq!(
+        verdicts(&bed.board().await),
+        ["1 active", "2 orphaned", "3 orphaned", "4 fresh", "5 orphaned"]
+    );
+}
+
 async fn each_table_has_its_own_zone(bed: &mut Bed) {
     bed.usual_tables().await;
     bed.create("trail", "LOGIN varchar(50), KIEDY datetime").await;
@@ -141,7 +166,8 @@ async fn traces_protect_a_named_lock_too(bed: &mut Bed) {
     bed.create("rev", "REFNO varchar(20), LOGIN varchar(50), KIEDY datetime").await;
     bed.sql(
         "INSERT INTO #edit VALUES (1, 'a', @204), (2, 'b', @203), (3, 'c', @202), (4, 'd', @201);
-         INSERT INTO #log (LOGIN, KIEDY, ENDED) VALUES ('a', @240, @190), ('b', @240, @190), ('c', @240, @190), ('d', @240, @190)",
+         INSERT INTO #log (LOGIN, KIEDY, ENDED) VALUES ('a', @240, @190), ('b', @240, @190), ('c', @240, @190), ('d', @240, @190),
+         ('somebody else', @60, NULL)",
     )
     .await;
     bed.configure(
@@ -251,7 +277,8 @@ async fn init_proves_a_flag_and_finds_the_traces(bed: &mut Bed) {
     assert_eq!(
         Vec::from_iter(keys).join(" ").replace('"', "").to_lowercase(),
         "key=docid login=lockedby since=lockedat timezone=utc login=username started=starttime active=isactive host=adres_ip \
-         key=docid at=czas login=kto timezone=utc label=logged text=[opis]"
+         key=docid at=czas login=kto timezone=utc label=logged text=[opis] \
+         key=docid at=until timezone=utc rows_change=true label=its lease ends"
     );
     let findings = Vec::from_iter(proposal.proofs.iter().map(|proof| proof.finding.to_lowercase()));
     assert_eq!(findings, ["isactive was set for the person at work in 3 of 3 moments."]);

@@ -106,8 +106,12 @@ impl Scene {
     }
 
     /// The holder changed the locked document.
-    pub fn on_document(mut self, minutes: i64) -> Self {
-        self.history.push((HOLDER, minutes, true));
+    pub fn on_document(self, minutes: i64) -> Self {
+        self.on_document_by(HOLDER, minutes)
+    }
+
+    pub fn on_document_by(mut self, login: &'static str, minutes: i64) -> Self {
+        self.history.push((login, minutes, true));
         self
     }
 

@@ -75,8 +75,16 @@ impl Dialect for TransactSql<'_> {
     }
 
     fn among(&mut self, column: &ColumnName, values: &[String]) -> Result<String, StoreError> {
+        // A word would become NULL here, and no row is then found to be outside the list.
+        let is_integer = self.find(column)?.is_integer();
+        let values = Vec::from_iter(
+            values.iter().filter(|v| !is_integer || v.trim().parse::<i64>().is_ok()).cloned(),
+        );
+        if values.is_empty() {
+            return Ok("1 = 0".into());
+        }
         let context =
-            context! { column => self.find(column)?, values => self.statement.bind_all(values) };
+            context! { column => self.find(column)?, values => self.statement.bind_all(&values) };
         TEMPLATES.render("among.sql", context)
     }
 

@@ -75,7 +75,7 @@ fn statements([key, login, time, collation, lease]: [&str; 5]) -> Vec<Statement>
         Filter::range(first, Bound::Time(clock), Some(Bound::Time(clock))),
         Filter::range(key, Bound::Number(1), None),
         Filter::Any(vec![
-            Filter::Null(second.clone()),
+            Filter::Not(Filter::Null(second.clone()).into()),
             Filter::NotAbove(second.clone(), first.clone()),
         ]),
     ]);
