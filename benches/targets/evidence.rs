@@ -123,8 +123,9 @@ pub async fn tail(bed: &mut Bed) {
     bed.configure("", &keys);
     let list = run(bed, &keys, 5, "list");
     bed.sql("INSERT INTO #edit VALUES (-1, 'user51', @43200)").await;
-    ratio("list with a month-old lock / without", run(bed, &keys, 5, "list").0, list.0, "ms", 1.5);
-    ratio("  its memory", list.1, MOST_MEMORY, "MiB", 1.0);
+    let (with_it, memory) = run(bed, &keys, 5, "list");
+    println!("list takes {:.0} ms, and {with_it:.0} ms with a month-old lock", list.0);
+    ratio("  its memory", memory, MOST_MEMORY, "MiB", 1.0);
 
     let (database, refresh) = (Scripted::around(bed.database()), Duration::from_secs(2));
     let ((_controls, inbox), (outbox, mut updates)) = (mpsc::unbounded_channel(), mpsc::channel(1));

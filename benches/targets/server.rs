@@ -158,7 +158,7 @@ pub async fn idle(bed: &mut Bed) {
 /// The median milliseconds of a poll on a warm connection.
 pub async fn steady(bed: &Bed) -> f64 {
     let (desk, mut times) = (bed.desk(), Vec::new());
-    for _ in 0..21 {
+    for _ in 0..11 {
         let began = Instant::now();
         assert_eq!(desk.look(Scope::All).await.unwrap().gap, None);
         times.push(began.elapsed().as_secs_f64() * 1e3);

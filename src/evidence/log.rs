@@ -64,10 +64,8 @@ impl Reader<'_> {
                         Filter::Below(started.clone(), bound(table.zone, recent)),
                         Filter::Null(started.clone()),
                     ]);
-                    let filters =
-                        self.with_past(seen, vec![seen.between(recent, None)]).into_iter();
-                    let filters = filters.map(|seen| Filter::All(vec![seen, began_before.clone()]));
-                    selects.extend(each(&whole_rows, filters.collect()));
+                    let lately = Filter::All(vec![seen.between(recent, None), began_before]);
+                    selects.extend(each(&whole_rows, self.with_past(seen, vec![lately])));
                 }
                 selects
             }

@@ -15,7 +15,7 @@ use chrono::{DateTime, FixedOffset};
 use self::log::SessionStarts;
 pub use self::log_rows::LogRows;
 pub use self::logins::Logins;
-pub use self::tail::numbering_key;
+pub use self::tail::{SHORT, numbering_key};
 use self::traces::Remembered;
 use self::windows::Windows;
 use crate::config::{ColumnName, Mapping, TableName, TraceMapping};

@@ -8,7 +8,7 @@ use crate::lock::{Instant, Zone};
 use crate::store::{Bound, Catalogue, Filter, Kind, Output, Select, StoreError, Survey, Value};
 
 /// A table with fewer rows than this is as quickly read by time.
-const SHORT: i64 = 10_000;
+pub const SHORT: u32 = 10_000;
 
 /// How far rows may be out of order, as when the clocks go back.
 const DISORDER: TimeDelta = TimeDelta::minutes(65);
@@ -45,7 +45,7 @@ impl Reader<'_> {
         let ends = self.select(ends.into()).await?;
         let mut ends = ends.iter().flatten().flatten().filter_map(Value::number);
         let (Some(first), Some(last)) = (ends.next(), ends.next()) else { return Ok(None) };
-        let Some(length) = last.checked_sub(first).filter(|&length| length >= SHORT) else {
+        let Some(length) = last.checked_sub(first).filter(|&length| length >= SHORT.into()) else {
             return Ok(None);
         };
 

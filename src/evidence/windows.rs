@@ -95,8 +95,11 @@ impl Dated<'_> {
 
 impl Reader<'_> {
     pub(super) fn in_slice(&self, table: Dated<'_>, slice: &Slice) -> Filter {
+        // Most rows of a growing table are newer, so a scan is done with them at the first test.
+        let before = slice.before.min(self.windows.recent);
         Filter::All(vec![
-            table.between(slice.from, Some(slice.before.min(self.windows.recent))),
+            Filter::Below(table.time.clone(), bound(table.zone, before)),
+            table.between(slice.from, None),
             self.logins.rows_of(table.who, &slice.holders, LOGINS_IN_A_SLICE),
         ])
     }

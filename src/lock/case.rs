@@ -121,9 +121,8 @@ impl Case {
         let known = self.since.zip(self.evidence.as_deref());
         known.is_some_and(|(since, holder)| match &self.session_id {
             // An id may be used again.
-            Some(_) => {
-                session.id == self.session_id
-                    && session.ended().is_none_or(|end| end + DRIFT >= since)
+            Some(id) => {
+                session.ids.contains(id) && session.ended().is_none_or(|end| end + DRIFT >= since)
             }
             None => could_have_locked(session, since, holder, &self.rules),
         })

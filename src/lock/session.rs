@@ -14,7 +14,10 @@ pub(super) const GRACE: TimeDelta = TimeDelta::minutes(1);
 pub const DRIFT: TimeDelta = TimeDelta::minutes(5);
 
 /// How soon after its end a session that is renewed begins again.
-const RENEWAL: TimeDelta = TimeDelta::seconds(2);
+const RENEWAL: TimeDelta = TimeDelta::seconds(10);
+
+/// How many near misses of that show a login's sessions to be renewed all the same.
+const RENEWALS: usize = 3;
 
 /// How long an open session with no activity on record can still be believed to live.
 pub const LONGEST_SESSION: TimeDelta = TimeDelta::days(30);
@@ -64,8 +67,8 @@ pub struct Session {
     pub state: State,
     /// The workstation or address.
     pub host: Option<Box<str>>,
-    /// Its id, as its [key](holder_key).
-    pub id: Option<Box<str>>,
+    /// Its id as its [key](holder_key), and that of each renewal.
+    pub ids: Vec<Box<str>>,
     /// When its holder next signed in at the same workstation.
     pub replaced: Option<Instant>,
     /// Whether the log follows its activity, so that silence after `last_seen` means something.
@@ -94,7 +97,7 @@ impl Session {
                 (None, None) => State::Open,
             },
             host: host.as_deref().map(str::trim).filter(|host| !host.is_empty()).map(Into::into),
-            id: id.map(|id| holder_key(&id).into()),
+            ids: id.iter().map(|id| holder_key(id).into()).collect(),
             replaced: None,
             followed: records_activity,
         })
@@ -123,6 +126,14 @@ impl Session {
     /// Whether its holder had signed in again at its workstation by `at`.
     pub fn was_replaced_by(&self, at: Instant) -> bool {
         self.replaced.is_some_and(|next| next + DRIFT < at)
+    }
+
+    /// How far its start is from the end of an earlier one, if that was in use until then.
+    fn gap_after(&self, before: &Self) -> Option<TimeDelta> {
+        let flagged = before.activity().filter(|_| before.state == State::Closed);
+        let (end, start) = before.ended().or(flagged).zip(self.started)?;
+        // After a crash, the application may close the old session at the new sign-in.
+        before.activity().is_none_or(|seen| start - seen <= DRIFT * 3).then(|| (start - end).abs())
     }
 
     /// Whether the log shows it to have been going at `at`, so that a trace then may be its own.
@@ -184,46 +195,39 @@ impl Sessions {
     }
 }
 
-/// A session that ends at the instant when the next begins at its workstation has been renewed.
-fn joined(sessions: Vec<Session>) -> Vec<Session> {
-    let (mut joined, mut last_at) = (Vec::<Session>::with_capacity(sessions.len()), HashMap::new());
-    for session in sessions {
+/// A session that ends just as the next begins at its workstation has been renewed.
+/// Where that nearly happens again and again, it is the application's habit and not a person's haste.
+fn join_renewed(sessions: &mut Vec<Session>) {
+    let mut last_at = HashMap::new();
+    let gaps = sessions.iter().filter_map(|next| next.gap_after(last_at.insert(&next.host, next)?));
+    let is_habit = gaps.filter(|&gap| gap <= DRIFT).count() >= RENEWALS;
+    let within = if is_habit { DRIFT } else { RENEWAL };
+
+    let (mut kept, mut last_at) = (0, HashMap::new());
+    for next in 0..sessions.len() {
+        let (earlier, [session, ..]) = sessions.split_at_mut(next) else { break };
         let place = last_at.entry(session.host.clone()).or_insert(usize::MAX);
-        let is_renewed = |before: &&mut Session| {
-            let ends_then = before
-                .ended()
-                .zip(session.started)
-                .is_some_and(|(end, start)| (start - end).abs() <= RENEWAL);
-            // After a crash, the application may close the old session at the new sign-in.
-            ends_then
-                && before.id.is_none()
-                && before
-                    .activity()
-                    .zip(session.started)
-                    .is_none_or(|(seen, start)| start - seen <= DRIFT * 3)
-        };
-        match joined.get_mut(*place).filter(is_renewed) {
-            Some(before) => {
-                *before = Session {
-                    started: before.started,
-                    last_seen: session.last_seen.or(before.last_seen.and(session.started)),
-                    ..session
-                }
-            }
-            None => {
-                *place = joined.len();
-                joined.push(session);
-            }
+        let is_renewed =
+            |before: &&mut Session| session.gap_after(before).is_some_and(|gap| gap <= within);
+        if let Some(before) = earlier.get_mut(*place).filter(is_renewed) {
+            let last_seen = session.last_seen.or(before.last_seen.and(session.started));
+            let mut ids = std::mem::take(&mut before.ids);
+            ids.append(&mut session.ids);
+            *before = Session { started: before.started, last_seen, ids, ..session.clone() };
+        } else {
+            *place = kept;
+            sessions.swap(kept, next);
+            kept += 1;
         }
     }
-    joined
+    sessions.truncate(kept);
 }
 
 /// Sorts one login's sessions, and tells each when the next began at its workstation.
 fn in_order(mut sessions: Vec<Session>) -> Vec<Session> {
     sessions.sort_unstable();
     sessions.dedup();
-    let mut sessions = joined(sessions);
+    join_renewed(&mut sessions);
     let mut next_at: HashMap<String, Instant> = HashMap::new();
     for session in sessions.iter_mut().rev() {
         if let (Some(host), Some(started)) = (&session.host, session.started) {

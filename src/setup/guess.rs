@@ -37,8 +37,22 @@ pub const LOGIN: &[&str] = &[
     "kto",
     "by",
 ];
-pub const USER_ID: &[&str] =
-    &["userid", "iduser", "iduzytk", "uzytk", "uid", "pracown", "osob", "oper", "employ", "staff"];
+pub const USER_ID: &[&str] = &[
+    "userid",
+    "iduser",
+    "iduzytk",
+    "uzytk",
+    "uid",
+    "pracown",
+    "osob",
+    "oper",
+    "employ",
+    "staff",
+    "prac",
+    "ope",
+    "usr",
+    "magazynier",
+];
 pub const SECRET: &[&str] = &["hasl", "passw", "secret", "hash", "pwd"];
 pub const TAKEN: &[&str] = &["kiedy", "blokad", "zablok", "lock", "otwar", "opened", "since"];
 /// Times that belong to the document, not to the row.

@@ -216,6 +216,15 @@ fn a_sign_of_life_wherever_the_site_keeps_it() {
         "CREATE TABLE _dziennik (LOGIN TEXT, USER_ID INT, KIEDY DATETIME);
          INSERT INTO _dziennik VALUES ('rampa', NULL, @9), (NULL, 77, @4)",
         "INSERT INTO _revision VALUES (NULL, 1, 'SCANNER_API', @4)",
+        "CREATE TABLE spis (WYSTAWIL TEXT, CZAS DATETIME); INSERT INTO spis VALUES ('rampa', @9), ('biuro2', @4)",
+        "CREATE TABLE skany (OPE_ID INT, CZAS DATETIME); INSERT INTO skany VALUES (77, @4)",
+        "CREATE TABLE pozycje (REFNO INT, DODANO DATETIME); INSERT INTO pozycje VALUES (1, @4)",
+        "CREATE TABLE zadania (LOGIN TEXT, KIEDY DATETIME, POTWIERDZIL TEXT, POTWIERDZONO DATETIME);
+         INSERT INTO zadania VALUES ('rampa', @400, 'biuro2', @4), ('rampa', @400, 'rampa', @300)",
+        // The session that the lock names has been renewed.
+        "UPDATE _sessionlog SET WYLOGOWANO = @179 WHERE LOGIN = 'biuro2'; ALTER TABLE _edit ADD ID_SESJI INT;
+         INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @179, @1, NULL, 'PC');
+         UPDATE _edit SET ID_SESJI = (SELECT max(ID) FROM _sessionlog AS s WHERE s.LOGIN = _edit.LOGIN AND s.KIEDY <= _edit.KIEDY)",
         "INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @150, @1, NULL, 'PC2'); ALTER TABLE _edit ADD ID_SESJI INT;
          UPDATE _edit SET ID_SESJI = (SELECT max(ID) FROM _sessionlog AS s WHERE s.LOGIN = _edit.LOGIN AND (s.KIEDY <= _edit.KIEDY OR REFNO = 1))",
         // Each writer has its own range of keys.
@@ -226,6 +235,28 @@ fn a_sign_of_life_wherever_the_site_keeps_it() {
     ] {
         assert_spared(among_colleagues(Shape::Full, &format!("{silent}{sign}")));
     }
+}
+
+#[test]
+fn what_is_still_empty_is_mapped_and_doctor_names_a_table_that_has_come_since() {
+    let mut program = among_colleagues(
+        Shape::Full,
+        "INSERT INTO _edit VALUES (1, 'biuro2', @185), (2, 'biuro3', @185); ALTER TABLE _edit ADD PULS DATETIME;
+         INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @240, @180, NULL, 'PC'), (NULL, 'biuro3', @240, @180, NULL, 'PC');
+         CREATE TABLE spis (LOGIN TEXT, KIEDY DATETIME)",
+    );
+    program.init();
+    let orphans = |program: &Program| ["1", "2"].map(|key| program.orphans().contains(&key.into()));
+    assert_eq!(orphans(&program), [true, true]);
+    assert!(!program.on_sandbox("doctor").out.contains("other tables"));
+
+    program.at_site(
+        "UPDATE _edit SET PULS = @1 WHERE REFNO = 1; INSERT INTO spis VALUES ('biuro3', @1);
+         CREATE TABLE spis_2 (LOGIN TEXT, KIEDY DATETIME); INSERT INTO spis_2 VALUES ('biuro3', @1)",
+    );
+    assert_eq!(orphans(&program), [false, false]);
+    let doctor = program.on_sandbox("doctor").out;
+    assert!(doctor.contains("other tables") && doctor.contains("dbo.spis_2."), "{doctor}");
 }
 
 #[test]

@@ -60,6 +60,8 @@ fn stories() -> Vec<(&'static str, Scene, Verdict)> {
         ("a colleague runs into the lock", crashed().on_document_by("anybody", 2), Orphaned),
         ("a device changes the document", crashed().on_document_by("skaner_api", 2), Active),
         ("a session that is renewed", Scene::new(200).on("PC1", [240, 181, 180]).on("PC1", [180, 121, 120]).on("PC1", [120, 1, NO]), Active),
+        ("renewed each hour, a minute late", Scene::new(200).on("PC1", [240, 182, 181]).on("PC1", [180, 122, 121]).on("PC1", [120, 62, 61]).on("PC1", [60, 1, NO]), Active),
+        ("signed out and in again once", Scene::new(200).on("PC1", [240, 182, 181]).on("PC1", [180, 1, NO]), Orphaned),
         ("one that is closed at the next sign-in", Scene::new(200).on("PC1", [240, 195, 120]).on("PC1", [120, 1, NO]), Orphaned),
         ("a look-alike is at work", crashed().traced_by(r"FIRMA\magazyn4", 2), Unverified),
         ("a longer login is somebody else", crashed().traced(300).traced_by("magazyn41", 2), Orphaned),

@@ -247,7 +247,10 @@ async fn preview(draft: &Draft, proofs: &[Proof], source: &Source) -> anyhow::Re
 fn tell(proofs: &[Proof]) {
     let (mapped, left_out): (Vec<_>, Vec<_>) =
         proofs.iter().partition(|p| p.standing == Standing::Proven);
-    for (heading, proofs) in [("Mapped on this evidence:", mapped), ("Not relied on:", left_out)] {
+    for (heading, proofs) in [
+        ("Mapped on this evidence:", mapped),
+        ("Left out, or mapped only to protect locks:", left_out),
+    ] {
         if !proofs.is_empty() {
             say(heading);
             let indented =

@@ -23,7 +23,8 @@ pub(super) fn check(checks: &mut Checks, board: &Board, newest: Option<Instant>)
         leads.filter(|&lead| lead > board.rules.idle_after && lead < TimeDelta::days(1)).max();
     let server = format!("The server's clock is {}", board.clock.format("%F %T %:z"));
     let is_elsewhere = board.zone.local(board.now).offset() != board.clock.offset();
-    let is_recent = newest.is_some_and(|at| board.now - at < RECENT);
+    let stamps = board.cases.iter().flat_map(|case| [case.since, case.last_seen]).chain([newest]);
+    let is_recent = stamps.flatten().any(|at| (board.now - at).abs() < RECENT);
     match (lead, board.zone) {
         (Some(lead), _) => checks.add(
             Status::Fail,

@@ -4,7 +4,7 @@ use super::clock::{self, RECENT};
 use super::{Checks, Status};
 use crate::config::{ColumnName, LogMapping, LogShape, TraceMapping};
 use crate::desk::{Desk, Look};
-use crate::evidence::numbering_key;
+use crate::evidence::{SHORT, numbering_key};
 use crate::lock::{Board, Instant, TraceTable};
 use crate::setup::proof::{LogSample, LogTrial, Past, TraceSample};
 use crate::setup::{Proof, Standing};
@@ -142,7 +142,7 @@ async fn trace_table(
         report(checks, "activity", past.activity(sample));
     }
     let survey = desk.catalogue.survey(table).await?;
-    let is_long = sample.rows.len() >= 10_000;
+    let is_long = sample.rows.len() >= SHORT as usize;
     if is_long
         && !survey.has_index(&[at])
         && (traces.rows_change || numbering_key(&*desk.catalogue, table, &survey).await?.is_none())

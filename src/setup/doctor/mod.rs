@@ -3,6 +3,7 @@
 mod clock;
 mod evidence;
 
+use super::Surveyor;
 use crate::config::{Server, TableName};
 use crate::desk::{Desk, Look};
 use crate::store::{Audit, Fault, Right, Scope, Select, StoreError, Survey};
@@ -98,6 +99,19 @@ pub async fn examine(desk: &Desk, server: Option<&Server>) -> Vec<Check> {
     checks.0
 }
 
+/// Looks through the whole database for signs of life that the mapping does not read.
+pub async fn look_for_unmapped(desk: &Desk) -> Option<Check> {
+    let board = desk.look(Scope::All).await.ok()?.board;
+    let surveyor = Surveyor::among(&*desk.catalogue, desk.catalogue.tables().await.ok()?);
+    let tables = surveyor.unmapped(&desk.mapping, &board).await?;
+    Some(Check {
+        name: "other tables",
+        status: Status::Warn,
+        finding: format!("These have signs of people's work, and protect no lock: {tables}."),
+        fix: vec!["`lockdesk init --config new.toml` writes their sections, to copy.".into()],
+    })
+}
+
 /// Returns whether there is a connection.
 fn connection(checks: &mut Checks, server: &Server, error: Option<&StoreError>) -> bool {
     let stages = [
@@ -180,12 +194,17 @@ fn rights(checks: &mut Checks, desk: &Desk, Look { access, .. }: &Look) {
 }
 
 async fn context(checks: &mut Checks, desk: &Desk) {
+    let mut passed = Vec::new();
     for (table, columns) in desk.mapping.context.tables() {
         // A table of traces is evidence, and without it no lock is orphaned.
         let is_evidence = desk.mapping.context.traces().any(|traces| traces.table == *table);
         let status = if is_evidence { Status::Fail } else { Status::Warn };
         match desk.catalogue.rows(Select::columns(table, columns).top(1, None)).await {
-            Ok(_) => checks.pass("context", format!("{table} can be read.")),
+            Ok(_) if passed.contains(&table) => {}
+            Ok(_) => {
+                passed.push(table);
+                checks.pass("context", format!("{table} can be read."));
+            }
             Err(error) => checks.unreadable(status, "context", &error.about(table), desk, table),
         }
     }

@@ -70,7 +70,7 @@ impl<'a> LogTrial<'a> {
         };
         let mut tally = Tally::default();
         for named in &self.past.named {
-            let is_it = |session: &Session| session.id.as_deref() == Some(&*named.2);
+            let is_it = |session: &Session| session.ids.iter().any(|id| **id == named.2);
             let is_found = self.sessions.of(&named.0).iter().any(is_it);
             // The session of an older lock may be gone from the rows at hand.
             if is_found || self.going(moment(named)).is_some_and(|mut going| going.next().is_some())

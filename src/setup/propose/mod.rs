@@ -9,6 +9,7 @@ mod log;
 mod people;
 mod sections;
 mod sessions;
+mod traces;
 
 use std::collections::HashSet;
 use std::io;
@@ -107,8 +108,8 @@ impl<'a> Surveyor<'a> {
             sessions: log.as_ref().map(|log| log.bare.clone()),
             ..Mapping::default()
         };
-        mapping.context =
-            self.context(&mapping, &people, (clock.to_utc(), Zone::Offset(*clock.offset()))).await;
+        let now = (clock.to_utc(), Zone::Offset(*clock.offset()));
+        let proofs = self.add_context(&mut mapping, &people, now).await;
         mapping.context.people = people.mapping(mapping.has_user_ids());
 
         let mut rules =
@@ -117,7 +118,7 @@ impl<'a> Surveyor<'a> {
         mapping.context.history.retain(|log| past.sample(&log.traces.table).is_some());
         mapping.context.activity.retain(|log| past.sample(&log.table).is_some());
 
-        let mut decider = Decider { choices, proofs: self.unusable_tables(&mapping).await };
+        let mut decider = Decider { choices, proofs };
         let mut log_times = log.as_ref().map(|log| log.times(&past.logins));
         settle_zones(&mut past, log_times.as_mut(), clock, &mut decider)?;
         let mut is_named = false;

@@ -1,0 +1,169 @@
+//! Finding the tables in which people leave traces, by what their rows hold.
+
+use std::cmp::Reverse;
+
+use chrono::TimeDelta;
+
+use super::Surveyor;
+use super::people::{Peek, People};
+use crate::config::{ColumnName, Mapping, TableName, TraceMapping, Who};
+use crate::evidence::{SHORT, numbering_key};
+use crate::lock::{Instant, Zone};
+use crate::setup::guess::{self, Picker, rank};
+use crate::setup::{Proof, Standing};
+use crate::store::Kind::{Guid, Number, Other, Text, Time};
+use crate::store::{Select, Value};
+
+/// The most tables that are looked into.
+const CANDIDATES: usize = 500;
+
+/// A table whose name does not suggest traces must have been written to within this, or be empty.
+const IN_USE: TimeDelta = TimeDelta::days(4);
+
+/// A table of traces that could be mapped.
+pub(super) struct Found {
+    pub traces: TraceMapping,
+    pub text: Vec<ColumnName>,
+    /// A second column of people, such as whoever confirmed a task.
+    pub also: Option<TraceMapping>,
+    pub is_in_use: bool,
+    people: usize,
+}
+
+fn is_named(table: &TableName) -> bool {
+    rank(table.bare(), guess::TRACE_TABLE).is_some()
+}
+
+impl Surveyor<'_> {
+    /// Those that `mapping` does not have yet, the most telling first. One that can't be looked
+    /// into is passed over.
+    pub(super) async fn trace_tables(
+        &self,
+        mapping: &Mapping,
+        people: &People,
+        now: (Instant, Zone),
+    ) -> Vec<Found> {
+        let context = &mapping.context;
+        let mapped = [&mapping.locks.table].into_iter();
+        let mapped = mapped.chain(mapping.sessions.iter().map(|log| &log.table));
+        let mapped = mapped.chain(context.documents.iter().map(|documents| &documents.table));
+        let mapped = Vec::from_iter(mapped.chain(context.traces().map(|traces| &traces.table)));
+        let is_mapped = |table: &TableName| {
+            mapped.iter().any(|mapped| mapped.canonical() == table.canonical())
+                || table.to_string().contains(&format!("{}.", mapping.audit_schema))
+                || ["audit", "keeps"]
+                    .iter()
+                    .any(|own| table.bare() == format!("{}_{own}", mapping.audit_schema))
+        };
+        let mut tables = Vec::from_iter(self.tables.iter().filter(|table| !is_mapped(table)));
+        tables
+            .sort_by_cached_key(|table| (!is_named(table), rank(table.bare(), guess::TRACE_TABLE)));
+        let (key, mut found) = (mapping.locks.key.0.to_lowercase(), Vec::new());
+        for table in tables.into_iter().take(CANDIDATES) {
+            found.extend(self.traces(table, &[&key, "refno"], people, now).await);
+        }
+        // The vendor's own come first, and then those that name documents.
+        found.sort_by_key(|Found { traces, is_in_use, people, .. }| {
+            let is_vendors = traces.table.bare().starts_with('_') && is_named(&traces.table);
+            Reverse((is_vendors, *is_in_use, traces.key.is_some(), *people))
+        });
+        found
+    }
+
+    /// The tables that are named like logs of people's work, and have no time that can be used.
+    pub(super) async fn unusable_tables(&self) -> Vec<Proof> {
+        let mut proofs = Vec::new();
+        for table in self.tables.iter().filter(|table| is_named(table)).take(CANDIDATES) {
+            let mut columns = Picker::new(self.catalogue.columns(table).await.unwrap_or_default());
+            if columns.of_kinds(&[Time]).next().is_none()
+                && columns.pick(guess::LOGIN, &[Text]).is_some()
+            {
+                let finding = format!(
+                    "{table} has no column with a date and a time, so its rows protect no lock. \
+                     A view with one would."
+                );
+                proofs.push(Proof { standing: Standing::Refuted, finding });
+            }
+        }
+        proofs
+    }
+
+    /// Whether its newest rows can be had without sorting a long table.
+    async fn is_cheap(&self, table: &TableName, time: &ColumnName) -> Option<bool> {
+        let survey = self.catalogue.survey(table).await.ok()?;
+        let some = Select::columns(table, [time]).top(SHORT, None);
+        Some(
+            survey.has_index(&[time])
+                || numbering_key(self.catalogue, table, &survey).await.ok()?.is_some()
+                || self.catalogue.rows(some).await.ok()?.len() < SHORT as usize,
+        )
+    }
+
+    async fn traces(
+        &self,
+        table: &TableName,
+        key: &[&str],
+        people: &People,
+        now: (Instant, Zone),
+    ) -> Option<Found> {
+        let columns = Picker::new(self.catalogue.columns(table).await.ok()?);
+        let (is_named, times) = (is_named(table), Vec::from_iter(columns.of_kinds(&[Time])));
+        if !(is_named || self.is_cheap(table, times.first()?).await?) {
+            return None;
+        }
+        let mut peek = self.peek(table).await.ok()?;
+        let (at, newest) = written_at(&peek, now)?;
+        let is_renewed = rank(&at.0, &[guess::LAST_SEEN, guess::CHANGED].concat()).is_some()
+            && (!is_named || times.len() > 1 || guess::is_last_seen(&at.0));
+        let is_filled_later = times.len() > 1 && peek.values(&at).any(|at| at.time().is_none());
+        let rows_change = is_renewed || is_filled_later;
+
+        let key = peek.unused.pick(key, &[Number, Guid, Text]);
+        let (who, second) = (peek.who(people), peek.who(people));
+        let known = |who: &Who| people.known_among(who, peek.distinct(who.column()));
+        // A stocktake's table is empty for most of the year.
+        let is_empty = peek.values(&at).next().is_none();
+        let who = who.filter(|who| is_named || is_empty || known(who) > 0);
+        let is_in_use = newest > Some(now.0 - IN_USE) || rows_change && newest.is_some();
+        if who.is_none() && key.is_none() || !(is_named || is_in_use || is_empty) {
+            return None;
+        }
+        // A row that is changed in place may still name whoever made it.
+        let key = key.filter(|_| !rows_change || who.is_none());
+        let (people, second) = (who.as_ref().map_or(0, known), second.filter(|who| known(who) > 0));
+        let traces = TraceMapping { key, who, rows_change, ..TraceMapping::new(table, at) };
+        let also = second.map(|who| TraceMapping { key: None, who: Some(who), ..traces.clone() });
+        let text =
+            guess::WHAT_HAPPENED.iter().filter_map(|words| peek.unused.pick(words, &[Text, Other]));
+        Some(Found { text: text.collect(), traces, also, is_in_use, people })
+    }
+}
+
+/// The column that says when a row was last written, with its newest time. It is the one that is
+/// most often a row's latest, leaving out dates and plans.
+fn written_at(peek: &Peek, (now, zone): (Instant, Zone)) -> Option<(ColumnName, Option<Instant>)> {
+    let times = |column: &ColumnName| peek.values(column).map(Value::time);
+    let is_moment = |column: &&ColumnName| {
+        let is_planned = |time| zone.instant(time) > now + TimeDelta::hours(3);
+        let (all, odd) = (
+            times(column).flatten().count(),
+            times(column).flatten().filter(|&t| t.is_bare_date() || is_planned(t)).count(),
+        );
+        odd * 10 <= all && rank(&column.0, guess::EXPIRES).is_none()
+    };
+    let columns = Vec::from_iter(peek.unused.of_kinds(&[Time]).filter(is_moment));
+    let merit = |column: &&ColumnName| {
+        let is_later = |other: &&ColumnName| {
+            times(column).zip(times(other)).filter(|(own, other)| own > other).count()
+        };
+        let fit =
+            rank(&column.0, guess::STARTED).filter(|_| rank(&column.0, guess::NOT_TAKEN).is_none());
+        (
+            guess::is_last_seen(&column.0),
+            columns.iter().map(is_later).sum::<usize>(),
+            fit.map(std::cmp::Reverse),
+        )
+    };
+    let best = columns.iter().copied().max_by_key(merit)?;
+    Some((best.clone(), times(best).flatten().map(|time| zone.instant(time)).max()))
+}
