@@ -48,6 +48,8 @@ pub struct Survey {
     pub indexes: Vec<Index>,
     /// Its triggers that may fire on a delete.
     pub triggers: Vec<Trigger>,
+    /// Whether it is a view, whose first row may cost as much as all of them.
+    pub is_view: bool,
 }
 
 impl Survey {

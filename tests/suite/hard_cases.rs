@@ -243,9 +243,9 @@ fn what_is_still_empty_is_mapped_and_doctor_names_a_table_that_has_come_since() 
         Shape::Full,
         "INSERT INTO _edit VALUES (1, 'biuro2', @185), (2, 'biuro3', @185); ALTER TABLE _edit ADD PULS DATETIME;
          INSERT INTO _sessionlog VALUES (NULL, 'biuro2', @240, @180, NULL, 'PC'), (NULL, 'biuro3', @240, @180, NULL, 'PC');
-         CREATE TABLE spis (LOGIN TEXT, KIEDY DATETIME)",
+         CREATE TABLE spis (LOGIN TEXT, KIEDY DATETIME); CREATE VIEW raport AS SELECT * FROM _revision",
     );
-    program.init();
+    assert!(!program.init().contains("raport"), "an unknown view may be costly to run");
     let orphans = |program: &Program| ["1", "2"].map(|key| program.orphans().contains(&key.into()));
     assert_eq!(orphans(&program), [true, true]);
     assert!(!program.on_sandbox("doctor").out.contains("other tables"));

@@ -1,4 +1,4 @@
-{#- A table's indexes and triggers, for `init` and `doctor`. -#}
+{#- A table's indexes and triggers, and whether it is a view, for `init` and `doctor`. -#}
 {% from "parts.sql" import settings, text %}
 {{ settings() }}
 
@@ -14,3 +14,5 @@ SELECT {{ text("t.name") }} AS name, CAST(t.is_instead_of_trigger AS int) AS ins
 FROM {{ catalogue }}.triggers AS t
 WHERE t.parent_id = OBJECT_ID({{ name }}) AND t.is_disabled = 0
   AND ISNULL(OBJECTPROPERTY(t.object_id, N'ExecIsDeleteTrigger'), 1) = 1;
+
+SELECT v.object_id FROM {{ catalogue }}.views AS v WHERE v.object_id = OBJECT_ID({{ name }});

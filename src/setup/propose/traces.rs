@@ -88,9 +88,9 @@ impl Surveyor<'_> {
         proofs
     }
 
-    /// Whether its newest rows can be had without sorting a long table.
+    /// Whether its newest rows can be had without running a view or sorting a long table.
     async fn is_cheap(&self, table: &TableName, time: &ColumnName) -> Option<bool> {
-        let survey = self.catalogue.survey(table).await.ok()?;
+        let survey = self.catalogue.survey(table).await.ok().filter(|survey| !survey.is_view)?;
         let some = Select::columns(table, [time]).top(SHORT, None);
         Some(
             survey.has_index(&[time])

@@ -25,6 +25,8 @@ const INDEXES: &str =
 const TRIGGERS: &str = "SELECT name, sql LIKE '%INSTEAD OF%' FROM sqlite_schema
     WHERE type = 'trigger' AND tbl_name = ?1 COLLATE NOCASE AND sql LIKE '%DELETE%'";
 
+const VIEW: &str = "SELECT 1 FROM sqlite_schema WHERE type = 'view' AND name = ?1 COLLATE NOCASE";
+
 pub(super) fn rows<T>(
     connection: &Connection,
     sql: &str,
@@ -82,6 +84,7 @@ impl Catalogue for Sandbox {
             let trigger =
                 |row: &Row<'_>| Ok(Trigger { name: row.get(0)?, instead_of: row.get(1)? });
             Ok(Survey {
+                is_view: connection.prepare(VIEW)?.exists([&table])?,
                 indexes: Index::group(&rows(connection, INDEXES, [&table], index)?),
                 triggers: rows(connection, TRIGGERS, [&table], trigger)?,
             })

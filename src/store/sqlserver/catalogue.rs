@@ -46,8 +46,10 @@ impl Catalogue for SqlServer {
     }
 
     async fn survey(&self, table: &TableName) -> Result<Survey, StoreError> {
-        let [indexes, triggers] = self.pool.run(Statement::survey(table)?).await?.complete()?;
+        let [indexes, triggers, view] =
+            self.pool.run(Statement::survey(table)?).await?.complete()?;
         Ok(Survey {
+            is_view: !view.is_empty(),
             indexes: Index::group(&each(indexes, |row| {
                 Ok((row.int()?, row.flag()?, row.word()?))
             })?),
