@@ -20,7 +20,9 @@ use self::known::Known;
 use self::pool::Pool;
 use self::reply::{Fields, Reply, each};
 use self::statement::{Statement, setup_script};
-use super::{Action, Answer, Audit, Entry, Fault, Fetched, Scope, Search, Store, StoreError};
+use super::{
+    Action, Answer, Audit, Catalogue, Entry, Fault, Fetched, Scope, Search, Store, StoreError,
+};
 use crate::config::{Mapping, Server};
 use crate::lock::{LockRow, Reading, Rules, Warrant};
 
@@ -156,6 +158,10 @@ impl Store for SqlServer {
             ));
         }
         let (locks, ledger, _) = self.lock_table().await?;
-        setup_script(&locks, &ledger).map(Some)
+        let mut keys = Vec::new();
+        for traces in self.mapping.context.traces().filter(|traces| traces.table.0.len() <= 2) {
+            keys.push((&traces.table, self.survey(&traces.table).await?.keys().cloned().collect()));
+        }
+        setup_script(&locks, &ledger, &keys).map(Some)
     }
 }

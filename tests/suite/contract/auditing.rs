@@ -259,3 +259,18 @@ async fn sqlserver_procedures_that_name_the_log_too_still_serve() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn sqlserver_roles_may_read_only_the_mapped_columns_of_a_table_of_traces() {
+    on_server("roles_may_read_only_the_mapped_columns", async |bed| {
+        bed.usual_tables().await;
+        let columns = "id int PRIMARY KEY, login varchar(9), kiedy datetime, salary int";
+        bed.create("pay", columns).await;
+        bed.configure("", &format!("[[activity]]\ntable = '{}'", bed.table("pay")));
+        let script = bed.store().setup_script().await.unwrap().unwrap().to_lowercase();
+        assert!(script.contains("_pay] ([id], [kiedy], [login]) to"), "{script}");
+        assert!(!script.contains("_pay] to"), "{script}");
+        bed.install().await;
+    })
+    .await;
+}

@@ -135,6 +135,8 @@ async fn connect(server: &Server) -> tiberius::Client<Compat<TcpStream>> {
     let mut config = tiberius::Config::new();
     config.authentication(tiberius::AuthMethod::sql_server(user, password.expose_secret()));
     config.trust_cert();
+    // The benchmarks insert millions of rows.
+    config.command_timeout(None);
     server.database.iter().for_each(|database| config.database(database));
     let tcp = TcpStream::connect((&*server.address.host, server.address.port.unwrap_or(1433)))
         .await

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::super::schema::{LockTable, quote, quote_table};
 use super::{Statement, TEMPLATES};
-use crate::config::{ColumnName, Mapping};
+use crate::config::{ColumnName, Mapping, TableName};
 use crate::lock::{Ground, Stamp, Warrant};
 use crate::store::{Entry, Fault, Role, Search, StoreError};
 
@@ -198,27 +198,25 @@ impl Statement {
     }
 }
 
-/// The script that installs the audit schema.
+/// The script that installs the audit schema. `keys` are those by which long tables are read.
 pub(in super::super) fn setup_script(
     locks: &LockTable,
     ledger: &Ledger<'_>,
+    keys: &[(&TableName, Vec<ColumnName>)],
 ) -> Result<String, StoreError> {
     let Mapping { context, sessions, .. } = ledger.mapping;
-    let tables =
-        [&ledger.mapping.locks.table].into_iter().chain(sessions.iter().map(|log| &log.table));
-    let grants = tables.chain(context.tables().map(|(table, _)| table)).map(|table| {
-        // Of the people only the mapped columns: their table may well hold passwords.
-        let people = context.people.iter().filter(|people| people.table == *table);
-        let columns = people.flat_map(|people| people.columns().into_iter().chain(&people.id));
-        let traces =
-            context.traces().filter(|traces| traces.table == *table && columns.clone().count() > 0);
-        let columns = columns.clone().chain(traces.flat_map(|traces| traces.columns()));
-        let columns: BTreeMap<_, _> = columns.map(|c| (c.0.to_lowercase(), quote(&c.0))).collect();
-        context! {
-            table => quote_table(table),
-            elsewhere => table.0.len() > 2,
-            columns => Vec::from_iter(columns.into_values()),
-        }
+    let whole = [&ledger.mapping.locks.table].into_iter();
+    let whole = Vec::from_iter(whole.chain(sessions.iter().map(|log| &log.table)));
+    // Of any other only the columns that are read: it may well hold passwords or salaries.
+    let mut columns = BTreeMap::<_, BTreeMap<_, _>>::new();
+    let keys = keys.iter().map(|(table, keys)| (*table, Vec::from_iter(keys)));
+    for (table, read) in context.tables().chain(keys).filter(|(table, _)| !whole.contains(table)) {
+        let granted = columns.entry((quote_table(table), table.0.len() > 2)).or_default();
+        granted.extend(read.iter().map(|column| (column.0.to_lowercase(), quote(&column.0))));
+    }
+    columns.extend(whole.iter().map(|table| ((quote_table(table), table.0.len() > 2), [].into())));
+    let grants = columns.into_iter().map(|((table, elsewhere), columns)| {
+        context! { table, elsewhere, columns => Vec::from_iter(columns.into_values()) }
     });
     let roles = [Role::Viewer, Role::Helpdesk, Role::Admin]
         .map(|role| (role.name(), quote(&ledger.role(role))));

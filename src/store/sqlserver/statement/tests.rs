@@ -112,7 +112,7 @@ fn statements([key, login, time, collation, lease]: [&str; 5]) -> Vec<Statement>
         Statement::history(installed, &Search::default()),
         Statement::history(installed, &search),
         Statement::keep(installed, &entry),
-        setup_script(&locks, installed).map(|sql| Statement {
+        setup_script(&locks, installed, &[]).map(|sql| Statement {
             name: "setup.sql",
             sql,
             ..Statement::default()
