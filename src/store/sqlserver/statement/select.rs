@@ -1,7 +1,9 @@
 //! Plain selects in T-SQL.
 
-use chrono::{NaiveDate, NaiveTime};
+use chrono::{NaiveDate, NaiveTime, Timelike};
 use minijinja::context;
+use tiberius::time::{DateTime, SmallDateTime};
+use tiberius::{ColumnData, ToSql};
 
 use super::super::schema::{Column, named, quote, quote_table};
 use super::{Statement, TEMPLATES};
@@ -12,6 +14,15 @@ use crate::store::{Bound, Fault, Kind, Select, StoreError};
 /// The days that every type of time can hold.
 const DAYS: (Option<NaiveDate>, Option<NaiveDate>) =
     (NaiveDate::from_ymd_opt(1900, 1, 1), NaiveDate::from_ymd_opt(2079, 6, 1));
+
+/// A parameter of a type that the driver sends no Rust type as.
+struct Typed(ColumnData<'static>);
+
+impl ToSql for Typed {
+    fn to_sql(&self) -> ColumnData<'_> {
+        self.0.clone()
+    }
+}
 
 struct TransactSql<'a> {
     statement: &'a mut Statement,
@@ -70,8 +81,22 @@ impl Dialect for TransactSql<'_> {
             Bound::Time(at) => at.naive_local(),
         };
         let midnight = |day: Option<NaiveDate>| day.map_or(at, |day| day.and_time(NaiveTime::MIN));
-        let at = self.statement.bind(at.max(midnight(DAYS.0)).min(midnight(DAYS.1)));
-        Ok(format!("CAST({at} AS {})", column.type_name))
+        let at = at.max(midnight(DAYS.0)).min(midnight(DAYS.1));
+        // The server seeks in an index only if the bound has the column's own type.
+        let (days, seconds) = ((at - midnight(DAYS.0)).num_days(), at.num_seconds_from_midnight());
+        Ok(match &*column.type_name {
+            "datetime" => {
+                let at = DateTime::new(days as i32, seconds * 300);
+                self.statement.bind(Typed(ColumnData::DateTime(Some(at))))
+            }
+            "smalldatetime" => {
+                let at = SmallDateTime::new(days as u16, (seconds / 60) as u16);
+                self.statement.bind(Typed(ColumnData::SmallDateTime(Some(at))))
+            }
+            "date" => self.statement.bind(at.date()),
+            "datetimeoffset" => self.statement.bind(at.and_utc().fixed_offset()),
+            _ => self.statement.bind(at),
+        })
     }
 
     fn among(&mut self, column: &ColumnName, values: &[String]) -> Result<String, StoreError> {
