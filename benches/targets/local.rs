@@ -18,6 +18,7 @@ use crate::support::pilot::Pilot;
 use crate::support::program::Program;
 
 /// Locks of 200 holders, up to ten hours old, and a session for each holder, half of them ended.
+/// The first lock is new, which proves the table's clock.
 fn locks(count: usize, now: &str, columns: &str) -> String {
     let numbers =
         |last| format!("WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {last})");
@@ -26,7 +27,7 @@ fn locks(count: usize, now: &str, columns: &str) -> String {
         "DELETE FROM _edit;
          {} INSERT INTO _edit SELECT 500000 + i, 'user' || (i % 200), {} FROM n;
          {} INSERT INTO _sessionlog (LOGIN, KIEDY, {columns}) SELECT 'user' || (i - 1), {}, {seen}, iif(i % 2, {seen}, NULL) FROM n;",
-        numbers(count), ago("60 + i * 37 % 540"), numbers(200), ago("700"), seen = ago("i % 50"),
+        numbers(count), ago("iif(i = 1, 1, 60 + i * 37 % 540)"), numbers(200), ago("700"), seen = ago("i % 50"),
     )
 }
 

@@ -93,7 +93,6 @@ impl Dialect for TransactSql<'_> {
                 let at = SmallDateTime::new(days as u16, (seconds / 60) as u16);
                 self.statement.bind(Typed(ColumnData::SmallDateTime(Some(at))))
             }
-            "date" => self.statement.bind(at.date()),
             "datetimeoffset" => self.statement.bind(at.and_utc().fixed_offset()),
             _ => self.statement.bind(at),
         })
