@@ -9,7 +9,7 @@ use super::args::Global;
 use super::open::{self, Source};
 use super::print::Output;
 use crate::output::Record;
-use crate::setup::{Check, Status, examine, look_for_unmapped};
+use crate::setup::{Check, Status, examine_database};
 use crate::text::clean;
 
 const INDENT: &str = "                    ";
@@ -20,12 +20,7 @@ pub(super) async fn run(global: &Global, output: Output) -> anyhow::Result<Exit>
         Source::Server(server) => Some(server.clone()),
         Source::Demo | Source::Sandbox(_) => None,
     };
-    let desk = configured.open().await?.desk;
-    let mut checks = examine(&desk, server.as_deref()).await;
-    // After a refused login, another try could lock the account.
-    if checks.iter().all(|check| check.status != Status::Fail) {
-        checks.extend(look_for_unmapped(&desk).await);
-    }
+    let checks = examine_database(&configured.open().await?.desk, server.as_deref()).await;
     output
         .records(&checks, |out| checks.iter().try_for_each(|check| write_for_people(out, check)))?;
     Ok(if checks.iter().any(|check| check.status == Status::Fail) {

@@ -129,13 +129,10 @@ pub async fn gather(
 /// The lock table as one in which people leave traces.
 pub fn lock_traces(mapping: &Mapping, rules: &Rules) -> TraceMapping {
     TraceMapping {
-        table: mapping.locks.table.clone(),
-        key: None,
-        at: mapping.locks.since.clone(),
         who: Some(mapping.locks.who.clone()),
         timezone: rules.locks_timezone,
-        records_activity: false,
         rows_change: true,
+        ..TraceMapping::new(&mapping.locks.table, mapping.locks.since.clone())
     }
 }
 

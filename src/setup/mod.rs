@@ -6,7 +6,7 @@ mod guess;
 mod proof;
 mod propose;
 
-pub use doctor::{Check, Status, examine, look_for_unmapped};
+pub use doctor::{Check, Status, examine, examine_database};
 pub use draft::{Draft, Section};
 pub use proof::{Proof, Standing};
 pub use propose::{Choices, Proposal, Surveyor};

@@ -79,31 +79,46 @@ impl Checks {
     }
 }
 
-/// Runs every check that the earlier ones leave possible.
+/// Runs every check of the mapped tables that the earlier ones leave possible.
 pub async fn examine(desk: &Desk, server: Option<&Server>) -> Vec<Check> {
     let mut checks = Checks::default();
+    mapped(&mut checks, desk, server).await;
+    checks.0
+}
+
+/// The same, and if none fails, looks through the other tables for signs of life.
+pub async fn examine_database(desk: &Desk, server: Option<&Server>) -> Vec<Check> {
+    let mut checks = Checks::default();
+    if let Some(look) = mapped(&mut checks, desk, server).await
+        && checks.0.iter().all(|check| check.status != Status::Fail)
+    {
+        checks.0.extend(unmapped(desk, &look).await);
+    }
+    checks.0
+}
+
+/// Returns the locks, if they could be read.
+async fn mapped(checks: &mut Checks, desk: &Desk, server: Option<&Server>) -> Option<Look> {
     let look = desk.look(Scope::All).await;
-    if server.is_some_and(|server| !connection(&mut checks, server, look.as_ref().err())) {
-        return checks.0;
+    if server.is_some_and(|server| !connection(checks, server, look.as_ref().err())) {
+        return None;
     }
     let look = match look {
         Ok(look) => look,
         Err(error) => {
             checks.unreadable(Status::Fail, "lock table", &error, desk, &desk.mapping.locks.table);
-            return checks.0;
+            return None;
         }
     };
-    if let Err(error) = tables(&mut checks, desk, &look).await {
+    if let Err(error) = tables(checks, desk, &look).await {
         checks.fail("catalogue", error.message);
     }
-    checks.0
+    Some(look)
 }
 
-/// Looks through the whole database for signs of life that the mapping does not read.
-pub async fn look_for_unmapped(desk: &Desk) -> Option<Check> {
-    let board = desk.look(Scope::All).await.ok()?.board;
+async fn unmapped(desk: &Desk, look: &Look) -> Option<Check> {
     let surveyor = Surveyor::among(&*desk.catalogue, desk.catalogue.tables().await.ok()?);
-    let tables = surveyor.unmapped(&desk.mapping, &board).await?;
+    let tables = surveyor.unmapped(&desk.mapping, &look.board).await?;
     Some(Check {
         name: "other tables",
         status: Status::Warn,
